@@ -58,6 +58,15 @@ func HomeIn(folder, cache string) Home {
 // File is the path of config.yaml.
 func (h Home) File() string { return filepath.Join(h.Config, "config.yaml") }
 
+// Keys is the path of the private file of Alpaca keys.
+func (h Home) Keys() string { return filepath.Join(h.Config, "keys.yaml") }
+
+// Socket is the path of the daemon's control socket.
+func (h Home) Socket() string { return filepath.Join(h.Runtime, "control.sock") }
+
+// Log is the path of the daemon's log.
+func (h Home) Log() string { return filepath.Join(h.State, "logs", "outcry.log") }
+
 // Notes is the folder of the strategy note, the theses and the user's own notes.
 func (h Home) Notes() string { return filepath.Join(h.Config, "notes") }
 

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
+
+	"outcry/internal/notes/yamldoc"
 )
 
 // WriteFile replaces a private file in one step, so that a crash leaves the
@@ -17,4 +19,16 @@ func WriteFile(path string, text []byte) error {
 		return err
 	}
 	return renameio.WriteFile(path, text, 0o600)
+}
+
+// Set records one value in config.yaml and keeps the rest of the file as it is.
+func Set(home Home, value any, path ...string) error {
+	text, err := yamldoc.ReadText(home.File())
+	if err != nil {
+		return err
+	}
+	if text, err = yamldoc.Set(home.File(), text, value, path...); err != nil {
+		return err
+	}
+	return WriteFile(home.File(), text)
 }
