@@ -1,0 +1,191 @@
+// Package feed reads market data from Alpaca, or from the practice broker,
+// which speaks the same API. It cannot send an order: its transport refuses
+// all but GET. A Feed is safe for concurrent use and starts no goroutines.
+package feed
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/alpacahq/alpaca-trade-api-go/v3/alpaca"
+	"github.com/alpacahq/alpaca-trade-api-go/v3/marketdata"
+
+	"outcry/internal/market"
+)
+
+const (
+	noRetries            = -1
+	optionSymbolsPerCall = 100
+	stockSymbolsPerCall  = 1000
+)
+
+// Feed is one account's market data.
+type Feed struct {
+	endpoint Endpoint
+	client   *http.Client
+	data     *marketdata.Client
+	trading  *alpaca.Client
+	meter    meter
+
+	stocks, options source
+
+	mutex    sync.Mutex
+	listings map[market.Contract]listing
+	listedOn market.Date
+}
+
+// New makes no call.
+func New(endpoint Endpoint) (*Feed, error) {
+	if err := endpoint.Validate(); err != nil {
+		return nil, err
+	}
+	f := &Feed{
+		endpoint: endpoint, meter: newMeter(), listings: map[market.Contract]listing{},
+		stocks:  source{paid: marketdata.SIP, free: marketdata.IEX},
+		options: source{paid: marketdata.OPRA, free: marketdata.Indicative},
+	}
+	f.client = &http.Client{Transport: RoundTripFunc(f.roundTrip)}
+	f.data = marketdata.NewClient(marketdata.ClientOpts{BaseURL: endpoint.DataURL, HTTPClient: f.client, RetryLimit: noRetries})
+	f.trading = alpaca.NewClient(alpaca.ClientOpts{BaseURL: endpoint.TradingURL, HTTPClient: f.client, RetryLimit: noRetries})
+	return f, nil
+}
+
+func (f *Feed) roundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet {
+		return nil, fmt.Errorf("the market data feed only reads, and refuses %s", request.Method)
+	}
+	if !f.endpoint.Unmetered {
+		if err := f.meter.admit(request.Context(), strings.HasSuffix(request.URL.Path, "/quotes/latest")); err != nil {
+			return nil, err
+		}
+	}
+	return f.endpoint.Exchange(request)
+}
+
+// source is the paid and the free feed of one kind of data.
+type source struct {
+	paid, free string
+	freeOnly   atomic.Bool
+}
+
+// read names the feed on every call, since Alpaca would otherwise pick one
+// without saying which. It tries the paid feed until the plan is seen to lack it.
+func (f *Feed) read(from *source, call func(feed string) error) error {
+	if from.freeOnly.Load() {
+		return Cause(call(from.free))
+	}
+	err := call(from.paid)
+	if beyondPlan(err) {
+		if err = call(from.free); err == nil {
+			from.freeOnly.Store(true)
+		}
+	}
+	if err == nil && from == &f.stocks {
+		f.meter.setPlan(!from.freeOnly.Load())
+	}
+	return Cause(err)
+}
+
+func beyondPlan(err error) bool {
+	failure, ok := errors.AsType[*StatusError](err)
+	return ok && (failure.Status == http.StatusForbidden || strings.Contains(failure.Message, "subscription"))
+}
+
+// Plan names the feeds that the account may read: "sip" or "iex", and "opra" or "indicative".
+type Plan struct {
+	Stocks  string `json:"stocks"`
+	Options string `json:"options"`
+}
+
+// Indicative reports that option quotes are Alpaca's altered ones.
+func (p Plan) Indicative() bool { return p.Options == marketdata.Indicative }
+
+// String describes the plan to a person.
+func (p Plan) String() string {
+	stocks, options := "stock quotes from all exchanges", "real option quotes"
+	if p.Stocks == marketdata.IEX {
+		stocks = "stock quotes from IEX alone"
+	}
+	if p.Indicative() {
+		options = "indicative option quotes"
+	}
+	return stocks + ", " + options
+}
+
+// Detect finds the plan afresh. Other calls notice a lapsed plan by themselves, but not an upgrade.
+func (f *Feed) Detect() (plan Plan, err error) {
+	f.stocks.freeOnly.Store(false)
+	f.options.freeOnly.Store(false)
+	stocksErr := f.read(&f.stocks, func(feed string) error {
+		plan.Stocks = feed
+		_, err := f.data.GetLatestQuotes([]string{"SPY"}, marketdata.GetLatestQuoteRequest{Feed: feed})
+		return err
+	})
+	if stocksErr != nil {
+		return Plan{}, stocksErr
+	}
+	optionsErr := f.read(&f.options, func(feed string) error {
+		plan.Options = feed
+		_, err := f.data.GetOptionChain("SPY", marketdata.GetOptionChainRequest{Feed: feed, TotalLimit: 1})
+		return err
+	})
+	if optionsErr != nil {
+		return Plan{}, optionsErr
+	}
+	return plan, nil
+}
+
+var stockPattern = regexp.MustCompile(`^[A-Z][A-Z0-9.]{0,9}$`)
+
+// sortOut drops what is no symbol, since Alpaca refuses a whole call for one.
+func sortOut(symbols []string) (stocks, options []string) {
+	for _, symbol := range slices.Compact(slices.Sorted(slices.Values(symbols))) {
+		if _, isContract := market.ParseContract(symbol); isContract {
+			options = append(options, symbol)
+		} else if stockPattern.MatchString(symbol) {
+			stocks = append(stocks, symbol)
+		}
+	}
+	return stocks, options
+}
+
+// Quotes is the latest quote of each stock or OCC symbol; unknown ones are
+// absent. Beside an error it still returns the quotes that it could read.
+func (f *Feed) Quotes(symbols []string) (map[string]market.Quote, error) {
+	quotes := make(map[string]market.Quote, len(symbols))
+	stocks, options := sortOut(symbols)
+	var failures []error
+	for batch := range slices.Chunk(stocks, stockSymbolsPerCall) {
+		failures = append(failures, f.read(&f.stocks, func(feed string) error {
+			latest, err := f.data.GetLatestQuotes(batch, marketdata.GetLatestQuoteRequest{Feed: feed})
+			for symbol, quote := range latest {
+				quotes[symbol] = market.Quote{Bid: market.PriceFromFloat(quote.BidPrice), Ask: market.PriceFromFloat(quote.AskPrice), At: quote.Timestamp}
+			}
+			return err
+		}))
+	}
+	for batch := range slices.Chunk(options, optionSymbolsPerCall) {
+		failures = append(failures, f.read(&f.options, func(feed string) error {
+			latest, err := f.data.GetLatestOptionQuotes(batch, marketdata.GetLatestOptionQuoteRequest{Feed: feed})
+			for symbol, quote := range latest {
+				quotes[symbol] = optionQuote(quote, feed)
+			}
+			return err
+		}))
+	}
+	return quotes, cmp.Or(failures...)
+}
+
+func optionQuote(quote marketdata.OptionQuote, feed string) market.Quote {
+	return market.Quote{
+		Bid: market.PriceFromFloat(quote.BidPrice), Ask: market.PriceFromFloat(quote.AskPrice),
+		At: quote.Timestamp, Indicative: feed == marketdata.Indicative,
+	}
+}
