@@ -1,0 +1,47 @@
+package models
+
+import (
+	"context"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// GPU is an NVIDIA card. The zero value means that there is none.
+type GPU struct {
+	Name      string
+	MemoryMiB int
+}
+
+// gpuProfileMiB lets in the "24 GB" cards that report a little less.
+const gpuProfileMiB = 22_000
+
+// FindGPU asks the driver for the card with the most memory.
+func FindGPU() GPU {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	listing, err := exec.CommandContext(ctx, "nvidia-smi", "--query-gpu=memory.total,name", "--format=csv,noheader,nounits").Output()
+	if err != nil {
+		return GPU{}
+	}
+	return largestGPU(string(listing))
+}
+
+func largestGPU(listing string) GPU {
+	var largest GPU
+	for line := range strings.Lines(listing) {
+		memory, name, _ := strings.Cut(line, ",")
+		if mib, err := strconv.Atoi(strings.TrimSpace(memory)); err == nil && mib > largest.MemoryMiB {
+			largest = GPU{Name: strings.TrimSpace(name), MemoryMiB: mib}
+		}
+	}
+	return largest
+}
+
+func profileFor(card GPU) string {
+	if card.MemoryMiB >= gpuProfileMiB {
+		return "gpu"
+	}
+	return "cpu"
+}
