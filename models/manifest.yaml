@@ -17,6 +17,7 @@ profiles:
     fast: {model: "qwen3:4b-instruct-2507-q4_K_M", context: 4096}
     smart: {model: "qwen3:14b", context: 8192}
     embed: {model: "nomic-embed-text:v1.5", context: 2048}
+    timeout: 30s
   cpu:
     summary: for a machine with no such card
     whisper: whisper-base.en
@@ -24,13 +25,16 @@ profiles:
     fast: {model: "qwen3:4b-instruct-2507-q4_K_M", context: 8192}
     smart: {model: "qwen3:4b-instruct-2507-q4_K_M", context: 8192}
     embed: {model: "nomic-embed-text:v1.5", context: 2048}
+    timeout: 3m
   test:
     summary: the smallest real models, whose advice is worth nothing
     whisper: whisper-tiny.en
     piper: [en_US-ljspeech-medium, en_US-john-medium, en_GB-cori-high]
-    fast: {model: "outcry-smollm2:135m", context: 4096}
+    fast: {model: "outcry-smollm2:360m", context: 4096}
     smart: {model: "outcry-smollm2:360m", context: 4096}
-    embed: {model: "outcry-minilm:l6-v2", context: 256}
+    embed: {model: "outcry-minilm:l6-v2", context: 512}
+    timeout: 3m
+    private_ollama: true
 
 models:
   whisper-large-v3-turbo:
@@ -90,23 +94,19 @@ models:
     kind: files
     licence: Coqui Public Model License 1.0.0
     vram_gib: 3.0
+    repository: coqui/XTTS-v2
+    revision: 6c2b0d75eae4b7047358e3b6bd9325f857d43f77
+    files:
+      - {path: model.pth, bytes: 1867929118, sha256: c7ea20001c6a0a841c77e252d8409f6a74fb423e79b3206a0771ba5989776187}
+      - {path: config.json, bytes: 4368, sha256: ef262b1454dd2a77e1461b0b2cd53e19b8a7624cc131b837d36df67356bc75e8}
+      - {path: vocab.json, bytes: 361219, sha256: 928260878a59da8a72a2a5b7687fea29d5106137669d90945430fe17e415304a}
+      - {path: speakers_xtts.pth, bytes: 7754818, sha256: f0f6137c19a4eab0cbbe4c99b5babacf68b1746e50da90807708c10e645b943b}
+      - {path: LICENSE.txt, bytes: 4014, sha256: 190f6d7c19b8984f91b97712b94ce92d2b2e640fc677dacab966e955ece9d043}
 
   "qwen3:4b-instruct-2507-q4_K_M": {kind: library, licence: Apache-2.0, vram_gib: 3.4}
   "qwen3:14b": {kind: library, licence: Apache-2.0, vram_gib: 10.5}
   "nomic-embed-text:v1.5": {kind: library, licence: Apache-2.0, vram_gib: 0.7}
 
-  "outcry-smollm2:135m":
-    kind: import
-    licence: Apache-2.0
-    chat: true
-    repository: HuggingFaceTB/SmolLM2-135M-Instruct
-    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
-    files:
-      - {path: config.json, bytes: 861, sha256: 8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a}
-      - {path: model.safetensors, bytes: 269060552, sha256: 5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c}
-      - {path: special_tokens_map.json, bytes: 655, sha256: 2b7379f3ae813529281a5c602bc5a11c1d4e0a99107aaa597fe936c1e813ca52}
-      - {path: tokenizer.json, bytes: 2104556, sha256: 9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c}
-      - {path: tokenizer_config.json, bytes: 3764, sha256: 4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df}
   "outcry-smollm2:360m":
     kind: import
     licence: Apache-2.0

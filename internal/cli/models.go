@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"outcry/internal/config"
 	"outcry/internal/models"
 )
 
@@ -18,20 +17,8 @@ func modelsCommand() *cobra.Command {
 		Short:   "Get and list the speech and language models",
 		Example: "  outcry models pull\n  outcry models list",
 	}
-	group.PersistentFlags().String("profile", "", "gpu, cpu or test (default: OUTCRY_PROFILE, or what suits this machine)")
 	group.AddCommand(modelsPullCommand())
 	return group
-}
-
-func openKit(cmd *cobra.Command) (*models.Kit, error) {
-	home, err := config.FindHome()
-	if err != nil {
-		return nil, err
-	}
-	if name, _ := cmd.Flags().GetString("profile"); name != "" {
-		return models.OpenProfile(home.Cache, name)
-	}
-	return models.Open(home.Cache)
 }
 
 func modelsPullCommand() *cobra.Command {
@@ -42,14 +29,18 @@ func modelsPullCommand() *cobra.Command {
 		Example: "  outcry models pull",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			kit, err := openKit(cmd)
+			home, settings, err := openHome()
+			if err != nil {
+				return err
+			}
+			kit, err := models.Open(home, settings)
 			if err != nil {
 				return err
 			}
 			progress := func(string, int64, int64) {}
 			outcomes := kit.PullSpeech(cmd.Context(), progress)
 			if !speechOnly {
-				server, err := kit.StartOwnOllama(cmd.Context(), io.Discard)
+				server, err := kit.StartOllama(cmd.Context(), home, io.Discard)
 				if err != nil {
 					return err
 				}

@@ -14,18 +14,11 @@ import (
 // where things belong; Gaps says which are not there.
 type Kit struct {
 	Profile
-	cache  string
-	hub    string
-	models map[string]model
-}
-
-// Open is the kit of the profile that OUTCRY_PROFILE names, or else of the one that suits this machine.
-func Open(cache string) (*Kit, error) {
-	name := os.Getenv("OUTCRY_PROFILE")
-	if name == "" {
-		name = profileFor(FindGPU())
-	}
-	return OpenProfile(cache, name)
+	cache string
+	hub   string
+	// ollamaURL is the server that the settings name, if any.
+	ollamaURL string
+	models    map[string]model
 }
 
 // OpenProfile is the kit of a named profile.
@@ -82,7 +75,7 @@ func (k *Kit) tool(path ...string) string {
 }
 
 func (k *Kit) folder(m model) string {
-	return filepath.Join(k.cache, "models", strings.ReplaceAll(m.Name, ":", "-"))
+	return filepath.Join(k.cache, "models", strings.NewReplacer(":", "-", "/", "-").Replace(m.Name))
 }
 
 // product is the file by which a model on disk is loaded.
@@ -106,17 +99,23 @@ func (k *Kit) speechModels() []model {
 	if k.wantsXTTS() {
 		names = append(names, k.XTTS)
 	}
-	return k.named(names)
-}
-
-func (k *Kit) languageModels() []model {
-	return k.named(slices.Compact([]string{k.Fast.Model, k.Smart.Model, k.Embed.Model}))
-}
-
-func (k *Kit) named(names []string) []model {
 	found := make([]model, len(names))
 	for i, name := range names {
 		found[i] = k.models[name]
+	}
+	return found
+}
+
+func (k *Kit) languageModels() []model {
+	var found []model
+	for _, role := range []Role{k.Fast, k.Smart, k.Embed, k.Vision} {
+		if role.Model != "" && !slices.ContainsFunc(found, func(m model) bool { return m.Name == role.Model }) {
+			entry, listed := k.models[role.Model]
+			if !listed {
+				entry = model{Name: role.Model, Kind: ollamaLibrary}
+			}
+			found = append(found, entry)
+		}
 	}
 	return found
 }

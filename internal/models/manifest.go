@@ -5,6 +5,7 @@ package models
 import (
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/goccy/go-yaml"
 
@@ -20,9 +21,18 @@ type Profile struct {
 	Piper []string `yaml:"piper"`
 	// XTTS is empty in a profile that speaks with Piper alone.
 	XTTS  string `yaml:"xtts"`
-	Fast  Role   `yaml:"fast"`
-	Smart Role   `yaml:"smart"`
-	Embed Role   `yaml:"embed"`
+	Roles `yaml:",inline"`
+	// PrivateOllama keeps the profile's models out of the user's own Ollama.
+	PrivateOllama bool `yaml:"private_ollama"`
+}
+
+// Roles is the language models, and the longest that one call may take.
+type Roles struct {
+	Fast    Role          `yaml:"fast"`
+	Smart   Role          `yaml:"smart"`
+	Embed   Role          `yaml:"embed"`
+	Vision  Role          `yaml:"vision"`
+	Timeout time.Duration `yaml:"timeout"`
 }
 
 // Role is the Ollama model that does one job, and the context that it is sized for.

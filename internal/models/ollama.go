@@ -19,6 +19,8 @@ import (
 
 	"github.com/ollama/ollama/api"
 	"github.com/ollama/ollama/envconfig"
+
+	"outcry/internal/config"
 )
 
 const (
@@ -28,7 +30,7 @@ const (
 	restartPause = 2 * time.Second
 )
 
-// Ollama is a server that answers: the user's, or a child of this process.
+// Ollama is a model server: the user's, or a child of this process.
 type Ollama struct {
 	URL    *url.URL
 	Client *api.Client
@@ -37,20 +39,44 @@ type Ollama struct {
 
 	cancel  context.CancelFunc
 	stopped chan struct{}
+	shared  string
 }
 
-// StartOllama uses the server at OLLAMA_HOST, or at Ollama's usual port, and
-// starts one of its own if none answers there. That one writes to log.
-func (k *Kit) StartOllama(ctx context.Context, log io.Writer) (*Ollama, error) {
-	theirs := ollamaAt(envconfig.ConnectableHost())
-	if theirs.answers(ctx) {
-		return theirs, nil
+// StartOllama uses the server that the settings name. Failing that it uses the
+// first that answers of a running daemon's and the user's, or else starts its own.
+func (k *Kit) StartOllama(ctx context.Context, home config.Home, log io.Writer) (*Ollama, error) {
+	if k.ollamaURL != "" {
+		address, err := url.Parse(k.ollamaURL)
+		if err != nil {
+			return nil, err
+		}
+		return ollamaAt(address), nil
 	}
-	if os.Getenv("OLLAMA_HOST") != "" && !isLoopback(theirs.URL.Hostname()) {
-		return nil, fmt.Errorf("no Ollama answers at %s, which OLLAMA_HOST names", theirs.URL)
+	if shared, err := os.ReadFile(sharedAddressFile(home)); err == nil {
+		if daemons := ollamaAt(&url.URL{Scheme: "http", Host: string(shared)}); daemons.Answers(ctx) {
+			return daemons, nil
+		}
+	}
+	if !k.PrivateOllama {
+		theirs := ollamaAt(envconfig.ConnectableHost())
+		if !isLoopback(theirs.URL.Hostname()) || theirs.Answers(ctx) {
+			return theirs, nil
+		}
 	}
 	return k.StartOwnOllama(ctx, log)
 }
+
+// Share lets other commands use a server of our own until it stops, so that
+// no model is loaded twice. Only the daemon lives long enough to offer that.
+func (o *Ollama) Share(home config.Home) error {
+	if !o.Own {
+		return nil
+	}
+	o.shared = sharedAddressFile(home)
+	return config.WriteFile(o.shared, []byte(o.URL.Host))
+}
+
+func sharedAddressFile(home config.Home) string { return filepath.Join(home.Runtime, "ollama.address") }
 
 // StartOwnOllama starts a private server on a free loopback port, with its
 // models in the cache, and starts it again whenever it dies, until Stop.
@@ -89,6 +115,9 @@ func (k *Kit) StartOwnOllama(ctx context.Context, log io.Writer) (*Ollama, error
 
 // Stop ends a server of our own and waits for it. The user's is left alone.
 func (o *Ollama) Stop() {
+	if o.shared != "" {
+		_ = os.Remove(o.shared)
+	}
 	if o.Own {
 		o.cancel()
 		<-o.stopped
@@ -96,7 +125,7 @@ func (o *Ollama) Stop() {
 }
 
 func ollamaAt(address *url.URL) *Ollama {
-	return &Ollama{URL: address, Client: api.NewClient(address, http.DefaultClient)}
+	return &Ollama{URL: address, Client: api.NewClient(address, &http.Client{Transport: new(http.Transport)})}
 }
 
 func (k *Kit) ollamaProgram() (string, error) {
@@ -114,7 +143,7 @@ func (k *Kit) serve(ctx context.Context, program, address string, log io.Writer)
 	command := exec.CommandContext(ctx, program, "serve")
 	command.Env = append(
 		slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "APCA_") }),
-		"HOME="+folder, "OLLAMA_MODELS="+folder, "OLLAMA_HOST="+address, "OLLAMA_NO_CLOUD=1",
+		"HOME="+folder, "OLLAMA_MODELS="+folder, "OLLAMA_HOST="+address, "OLLAMA_NO_CLOUD=1", "OLLAMA_NUM_PARALLEL=1",
 		// Pruning at start would delete what another process is still pulling.
 		"OLLAMA_NOPRUNE=1",
 	)
@@ -133,7 +162,7 @@ func (k *Kit) serve(ctx context.Context, program, address string, log io.Writer)
 func (o *Ollama) awaitAnswer(ctx context.Context, exit <-chan error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, errors.New("it did not answer within a minute"))
 	defer cancel()
-	for !o.answers(ctx) {
+	for !o.Answers(ctx) {
 		select {
 		case err := <-exit:
 			return fmt.Errorf("it stopped at once: %w", cmp.Or(err, io.EOF))
@@ -145,7 +174,8 @@ func (o *Ollama) awaitAnswer(ctx context.Context, exit <-chan error) error {
 	return nil
 }
 
-func (o *Ollama) answers(ctx context.Context) bool {
+// Answers reports whether the server is up.
+func (o *Ollama) Answers(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, answerLimit)
 	defer cancel()
 	version, err := o.Client.Version(ctx)
@@ -157,7 +187,9 @@ func (o *Ollama) has(ctx context.Context, name string) (bool, error) {
 	if err != nil {
 		return false, fmt.Errorf("listing Ollama's models: %w", err)
 	}
-	return slices.ContainsFunc(listing.Models, func(held api.ListModelResponse) bool { return held.Name == name }), nil
+	return slices.ContainsFunc(listing.Models, func(held api.ListModelResponse) bool {
+		return strings.EqualFold(held.Name, name) || strings.EqualFold(held.Name, name+":latest")
+	}), nil
 }
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

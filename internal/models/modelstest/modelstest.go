@@ -2,7 +2,6 @@
 package modelstest
 
 import (
-	"io"
 	"os"
 	"testing"
 
@@ -10,32 +9,42 @@ import (
 
 	"outcry/internal/config"
 	"outcry/internal/models"
+	"outcry/internal/models/serving"
 )
 
-// Kit is the test profile in the user's cache. Unless OUTCRY_TEST_MODELS is
-// set, as scripts/test sets it, the test is skipped; with it, a missing part fails the test.
-func Kit(t testing.TB) *models.Kit {
+// Cache is the user's cache. Unless OUTCRY_TEST_MODELS is set, as scripts/test
+// sets it, the test is skipped; with it, a missing part fails the test.
+func Cache(t testing.TB) string {
 	t.Helper()
 	if os.Getenv("OUTCRY_TEST_MODELS") == "" {
 		t.Skip("OUTCRY_TEST_MODELS is unset; scripts/test gets the real models and runs this test")
 	}
 	home, err := config.FindHome()
 	require.NoError(t, err)
-	kit, err := models.OpenProfile(home.Cache, "test")
+	return home.Cache
+}
+
+// Kit is the test profile, able to hear and speak.
+func Kit(t testing.TB) *models.Kit {
+	t.Helper()
+	kit, err := models.OpenProfile(Cache(t), "test")
 	require.NoError(t, err)
 	require.Empty(t, kit.Gaps())
 	return kit
 }
 
-// Ollama is a private server with the test profile's models, stopped when the test ends.
-func Ollama(t testing.TB) (*models.Kit, *models.Ollama) {
+// Server is a private Ollama with the test profile's models, stopped when the test ends.
+func Server(t testing.TB) *serving.Server {
 	t.Helper()
-	kit := Kit(t)
-	server, err := kit.StartOwnOllama(t.Context(), io.Discard)
+	home := config.HomeIn(t.TempDir(), Cache(t))
+	require.NoError(t, config.WriteFile(home.File(), []byte("models: {profile: test}")))
+	settings, err := config.Load(home)
+	require.NoError(t, err)
+	server, err := serving.Start(t.Context(), home, settings)
 	require.NoError(t, err)
 	t.Cleanup(server.Stop)
-	gaps, err := kit.OllamaGaps(t.Context(), server)
+	gaps, err := server.Gaps(t.Context())
 	require.NoError(t, err)
 	require.Empty(t, gaps)
-	return kit, server
+	return server
 }
