@@ -1,0 +1,19 @@
+# The ear and the voice. `outcry calibrate` checks the microphone.
+voice:
+  # Part of a device's name, as `outcry devices` lists it. Empty is the system's default.
+  microphone: ""
+  speaker: ""
+  # The silence that ends a turn. Nothing is sent before it has passed.
+  pause: 600ms
+  # CPU threads for Whisper. Zero is the number of cores, up to 8.
+  threads: 0
+  # Names that Whisper should expect. Put those you trade most here.
+  hints: [Nvidia, Apple, Tesla, Amazon, Microsoft, AMD, SPY, QQQ]
+  # How fast Outcry talks, from 0.5 to 2.
+  speed: 1.1
+  # With the gpu profile, XTTS says all but read-backs, as one of its own
+  # speakers or as the voice in a WAV file of 6 to 30 seconds.
+  xtts_speaker: Ana Florence
+  clone: ""
+  # Who reads orders back: piper, or xtts, which can babble on short text.
+  read_back: piper

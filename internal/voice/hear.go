@@ -1,0 +1,102 @@
+package voice
+
+import (
+	"errors"
+	"slices"
+
+	"outcry/internal/models"
+	"outcry/internal/voice/audio"
+	"outcry/internal/voice/intent"
+)
+
+// tradingHints open Whisper's prompt. It is a list of words, because Whisper
+// can repeat a prompt that it was given, and a list is no command.
+var tradingHints = []string{"Buy", "sell", "shares", "calls", "puts", "quote", "autopilot"}
+
+// runEar runs one child to its end.
+func (v *Voice) runEar(up func()) error {
+	for _, gap := range v.kit.Gaps() {
+		if gap.Part == models.Hearing {
+			return errors.New(gap.What + " is missing. " + gap.Fix)
+		}
+	}
+	v.firstID = v.lastID
+	err := audio.Run(v.ctx, v.earConfig(), func(conn *audio.Conn, message any) {
+		if _, ready := message.(audio.Ready); ready {
+			up()
+		}
+		v.handle(conn, message)
+		if room := v.options.Room; room != nil {
+			room.observe(conn, message)
+		}
+	})
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.conn, v.level = nil, 0
+	if v.playback != nil {
+		v.playback.abort(err)
+	}
+	return err
+}
+
+func (v *Voice) handle(conn *audio.Conn, message any) {
+	switch message := message.(type) {
+	case audio.Ready:
+		conn.Send(v.lexicon())
+		v.mu.Lock()
+		v.conn = conn
+		conn.Send(v.controls)
+		v.mu.Unlock()
+		v.emit(Ready(message))
+	case audio.Level:
+		v.mu.Lock()
+		v.level = message.Peak
+		v.mu.Unlock()
+	case audio.Onset:
+		v.lastID = v.firstID + message.ID
+		v.emit(SpeechStarted{v.lastID, message.At.Time(), message.OverPlayback})
+	case audio.Reading:
+		conn.Send(audio.Verdict{Sense: v.sense(message.Text)})
+	case audio.Heard:
+		v.options.Log.Debug().Bool("final", message.Final).Dur("whisper", message.Pass).Dur("search", message.Search).Msg("heard")
+		v.emit(v.echoes.without(Transcript{
+			ID: v.firstID + message.ID, Text: message.Text, Start: message.Start.Time(), End: message.End.Time(),
+			Final: message.Final, OverPlayback: message.OverPlayback, Pushed: message.Pushed, Guessed: message.Guessed,
+		}))
+	case audio.Playing, audio.Played:
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		v.playback.note(message)
+	}
+}
+
+func (v *Voice) lexicon() audio.Lexicon {
+	lexicon := audio.Lexicon{Hints: slices.Concat(tradingHints, v.settings.Hints)}
+	if v.options.Vocabulary != nil {
+		lexicon.Words = v.options.Vocabulary()
+	}
+	return lexicon
+}
+
+// neverGuessed are the intents that act with no read-back to catch a wrong guess, or that approve one.
+var neverGuessed = []intent.Intent{intent.Confirm, intent.Again, intent.Wake, intent.Mute}
+
+func (v *Voice) sense(text string) audio.Sense {
+	if v.options.Route == nil {
+		return audio.Verbatim
+	}
+	command := v.options.Route(text)
+	switch {
+	case slices.Contains(neverGuessed, command.Intent):
+		return audio.Verbatim
+	case command.Intent == intent.None && slices.ContainsFunc(wordsOf(text), isNegation):
+		return audio.Verbatim
+	case command.Intent == intent.None:
+		return audio.NoSense
+	case command.Intent == intent.Clarify:
+		return audio.Incomplete
+	case command.Guessed:
+		return audio.Repaired
+	}
+	return audio.Command
+}
