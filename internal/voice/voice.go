@@ -83,7 +83,7 @@ func startEar(ctx context.Context, options Options) (*Voice, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.kit, err = models.Open(options.Home.Cache); err != nil {
+	if v.kit, err = models.Open(options.Home, options.Settings); err != nil {
 		return nil, err
 	}
 	v.ctx, v.cancel = context.WithCancel(ctx)
