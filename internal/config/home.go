@@ -3,7 +3,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -34,7 +33,10 @@ func FindHome() (Home, error) {
 		return Home{}, err
 	}
 	xdg := func(variable, fallback string) string {
-		return filepath.Join(cmp.Or(os.Getenv(variable), filepath.Join(user, fallback)), "outcry")
+		if folder := os.Getenv(variable); filepath.IsAbs(folder) {
+			return filepath.Join(folder, "outcry")
+		}
+		return filepath.Join(user, fallback, "outcry")
 	}
 	cache := xdg("XDG_CACHE_HOME", ".cache")
 	if folder := os.Getenv("OUTCRY_HOME"); folder != "" {

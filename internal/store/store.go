@@ -11,7 +11,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/gofrs/flock"
 	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/pressly/goose/v3"
 )
@@ -37,6 +39,12 @@ func Open(ctx context.Context, path string, schema Schema) (*sql.DB, error) {
 	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
+	// The daemon and a command may both find the database due for migration.
+	opening := flock.New(filepath.Dir(path), flock.SetFlag(os.O_RDONLY))
+	if _, err := opening.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	defer func() { _ = opening.Close() }()
 	db, err := sql.Open("sqlite3", "file:"+url.PathEscape(path)+"?"+pragmas)
 	if err != nil {
 		return nil, err

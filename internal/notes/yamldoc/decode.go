@@ -1,17 +1,18 @@
 package yamldoc
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 )
+
+const expectedPairs = `expected indented lines of "key: value"`
 
 // Decode lays the values under a path over those already in into. Structs
 // merge field by field, by their yaml tags; lists and maps are replaced whole.
@@ -26,33 +27,71 @@ func (d *Document) Decode(into any, path ...string) error {
 }
 
 func (d *Document) decode(node ast.Node, into reflect.Value) error {
-	scalar, isScalar := into.Addr().Interface().(encoding.TextUnmarshaler)
-	isSection := into.Kind() == reflect.Struct && !isScalar
+	_, isText := into.Addr().Interface().(encoding.TextUnmarshaler)
+	kind, empty := into.Kind(), node.Type() == ast.NullType
 	switch {
-	case node.Type() == ast.NullType && (isSection || into.Kind() == reflect.String):
-		return nil
-	case node.Type() == ast.NullType && into.Kind() != reflect.Slice && into.Kind() != reflect.Map:
-		return d.at(node, "the value is missing")
-	case isSection:
-		return d.decodeSection(node, into)
-	case isScalar && into.Type() != reflect.TypeFor[time.Time]():
-		if err := scalar.UnmarshalText([]byte(node.GetToken().Value)); err != nil {
-			return d.at(node, err.Error())
+	case node.Type() == ast.AnchorType || node.Type() == ast.AliasType || node.Type() == ast.TagType:
+		return d.at(node, "YAML anchors, aliases and tags are not read; put text that starts with &, * or ! in quotes")
+	case kind == reflect.Pointer:
+		// The old value is copied, since defaults may share it.
+		fresh := reflect.New(into.Type().Elem())
+		if !into.IsNil() {
+			fresh.Elem().Set(into.Elem())
 		}
+		into.Set(fresh)
+		return d.decode(node, fresh.Elem())
+	case empty && (kind == reflect.String || kind == reflect.Struct && !isText):
 		return nil
-	case into.CanInt() && node.Type() == ast.FloatType:
-		return d.at(node, fmt.Sprintf("%s is not a whole number", node.GetToken().Value))
+	case empty && (kind == reflect.Slice || kind == reflect.Map):
+		into.SetZero()
+		return nil
+	case empty:
+		return d.at(node, "the value is missing")
+	case isText:
+		return d.decodeScalar(node, into)
+	case kind == reflect.Struct:
+		return d.decodeSection(node, into)
+	case kind == reflect.Slice:
+		return d.decodeList(node, into)
+	case kind == reflect.Map:
+		return d.decodeMap(node, into)
+	default:
+		return d.decodeScalar(node, into)
 	}
-	into.SetZero()
-	if err := yaml.NodeToValue(node, into.Addr().Interface(), yaml.Strict()); err != nil {
-		return d.located(err, node)
+}
+
+func (d *Document) decodeList(node ast.Node, into reflect.Value) error {
+	list, isList := node.(*ast.SequenceNode)
+	if !isList {
+		return d.at(node, "expected a list, such as [A, B]")
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(list.Values), len(list.Values)))
+	for at, item := range list.Values {
+		if err := d.decode(item, into.Index(at)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Document) decodeMap(node ast.Node, into reflect.Value) error {
+	if node.Type() != ast.MappingType {
+		return d.at(node, expectedPairs)
+	}
+	into.Set(reflect.MakeMap(into.Type()))
+	for _, pair := range pairs(node) {
+		key, value := reflect.New(into.Type().Key()).Elem(), reflect.New(into.Type().Elem()).Elem()
+		if err := cmp.Or(d.decodeScalar(pair.Key, key), d.decode(pair.Value, value)); err != nil {
+			return err
+		}
+		into.SetMapIndex(key, value)
 	}
 	return nil
 }
 
 func (d *Document) decodeSection(node ast.Node, into reflect.Value) error {
 	if node.Type() != ast.MappingType {
-		return d.at(node, `expected indented lines of "key: value"`)
+		return d.at(node, expectedPairs)
 	}
 	fields := reflect.VisibleFields(into.Type())
 	for _, pair := range pairs(node) {

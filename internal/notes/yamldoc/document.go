@@ -2,15 +2,17 @@
 package yamldoc
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -18,7 +20,9 @@ import (
 // Limits far above any real settings file or note.
 const (
 	MaxBytes = 1 << 20
-	maxDepth = 32
+	// The parser's time grows with the square of the number of keys.
+	maxYAMLBytes = 64 << 10
+	maxDepth     = 32
 )
 
 // Document is one parsed YAML mapping. The zero value is empty.
@@ -26,6 +30,8 @@ type Document struct {
 	name string
 	root ast.Node
 }
+
+var unixLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // ReadText reads a file of at most MaxBytes as text with Unix line ends.
 func ReadText(path string) ([]byte, error) {
@@ -38,7 +44,7 @@ func ReadText(path string) ([]byte, error) {
 	if len(text) > MaxBytes {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, MaxBytes>>20)
 	}
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
+	return []byte(unixLineEnds.Replace(string(text))), err
 }
 
 // Read parses a file.
@@ -53,12 +59,16 @@ func Read(path string) (*Document, error) {
 // Parse parses text, which errors will call name.
 func Parse(name string, text []byte) (*Document, error) {
 	document := &Document{name: name}
-	if nesting(text) > maxDepth {
-		return nil, fmt.Errorf("%s: brackets are nested more than %d deep", name, maxDepth)
+	if len(text) > maxYAMLBytes {
+		return nil, fmt.Errorf("%s: the settings are over the limit of %d KiB", name, maxYAMLBytes>>10)
 	}
-	file, err := parser.ParseBytes(text, 0)
+	tokens := lexer.Tokenize(string(text))
+	if nesting(tokens) > maxDepth {
+		return nil, fmt.Errorf("%s: values are nested more than %d deep", name, maxDepth)
+	}
+	file, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return nil, document.located(err, nil)
+		return nil, document.located(err)
 	}
 	for _, part := range file.Docs {
 		switch {
@@ -74,16 +84,22 @@ func Parse(name string, text []byte) (*Document, error) {
 	return document, nil
 }
 
-func nesting(text []byte) (deepest int) {
-	depth := 0
-	for _, character := range text {
-		switch character {
-		case '[', '{':
-			depth++
-			deepest = max(deepest, depth)
-		case ']', '}':
-			depth = max(depth-1, 0)
+// nesting counts open brackets, and list dashes on one line.
+func nesting(tokens token.Tokens) (deepest int) {
+	brackets, dashes := 0, 0
+	for _, next := range tokens {
+		if next.Prev == nil || next.Prev.Position.Line != next.Position.Line {
+			dashes = 0
 		}
+		switch next.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets = max(brackets-1, 0)
+		case token.SequenceEntryType, token.MappingKeyType:
+			dashes++
+		}
+		deepest = max(deepest, brackets+dashes)
 	}
 	return deepest
 }
@@ -146,12 +162,9 @@ func (d *Document) at(node ast.Node, message string) error {
 	return fmt.Errorf("%s:%d: %s", d.name, node.GetToken().Position.Line, message)
 }
 
-func (d *Document) located(err error, near ast.Node) error {
+func (d *Document) located(err error) error {
 	if positioned, ok := errors.AsType[yaml.Error](err); ok && positioned.GetToken() != nil {
 		return fmt.Errorf("%s:%d: %s", d.name, positioned.GetToken().Position.Line, positioned.GetMessage())
-	}
-	if near != nil {
-		return d.at(near, err.Error())
 	}
 	return fmt.Errorf("%s: %w", d.name, err)
 }

@@ -30,6 +30,9 @@ func Set(name string, text []byte, value any, path ...string) ([]byte, error) {
 
 func (d *Document) splice(text, value string, path []string) []byte {
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	if text == "" {
+		lines = nil
+	}
 	known := len(path)
 	for known > 0 && !d.Has(path[:known]...) {
 		known--
