@@ -87,11 +87,17 @@ const (
 // The books.
 const (
 	LogTrade       Intent = "log_trade"    // take in the inbox
-	RecordTrade    Intent = "record_trade" // a trade elsewhere: Event, and Account if it was named
+	RecordTrade    Intent = "record_trade" // a trade elsewhere: Event, Account if it was named, and Limit as its price
 	ReviewCalls    Intent = "review_calls"
-	Premium        Intent = "premium"         // Period and Symbol are optional
+	Premium        Intent = "premium"         // Year and Symbol are optional
 	SuggestCalls   Intent = "suggest_calls"   // on every holding when there is no Symbol
 	TakeSuggestion Intent = "take_suggestion" // Topic is conservative, balanced or aggressive
+	Drafts         Intent = "drafts"
+	ApproveDraft   Intent = "approve_draft" // Draft is optional
+	DiscardDraft   Intent = "discard_draft" // Draft is optional
+	UndoImport     Intent = "undo_import"
+	Lots           Intent = "lots"         // Symbol is optional
+	ExportBooks    Intent = "export_books" // Year is optional
 )
 
 // The screen and watching.

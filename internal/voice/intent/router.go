@@ -33,3 +33,9 @@ func SpokenHelp(topic string) string { return topic }
 
 // PrintedHelp lists the commands of a topic, or all when it is empty.
 func PrintedHelp(topic string) string { return topic }
+
+// RouteAddressed is Route for a turn that was typed or spoken with push-to-talk.
+func (r *Router) RouteAddressed(text string, now time.Time) Command { return r.Route(text, now) }
+
+// Vocabulary is every word that a command can hold, but for the broker's names.
+func (r *Router) Vocabulary() []string { return nil }

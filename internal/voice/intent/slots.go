@@ -113,8 +113,9 @@ type Slots struct {
 	// Account is another broker, in lower case: "schwab".
 	Account string `json:"account,omitzero"`
 	Event   Event  `json:"event,omitzero"`
-	// Period is this_year, last_year, this_month or last_month.
-	Period string `json:"period,omitzero"`
+	Year    int    `json:"year,omitzero"`
+	// Draft is the number of a draft in the books.
+	Draft int `json:"draft,omitzero"`
 	// Topic is a word from a closed list; each intent that has one names the list.
 	// For Explain it is bull, bear, judge, analysts, volatility, setup or catalysts.
 	Topic string `json:"topic,omitzero"`
