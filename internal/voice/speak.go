@@ -75,7 +75,7 @@ func (v *Voice) Speak(ctx context.Context, speech Speech) (Spoken, error) {
 		finished, err = current.await(ctx)
 	}
 	if err != nil {
-		conn.Send(audio.Stop{ID: current.id})
+		conn.Send(audio.Stop{})
 		return Spoken{}, err
 	}
 	return Spoken{current.started, finished}, nil

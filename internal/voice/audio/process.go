@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,8 @@ import (
 const (
 	loadLimit    = 2 * time.Minute
 	silenceLimit = 5 * time.Second
+	// loaderFailed is the exit status when a shared library is missing.
+	loaderFailed = 127
 )
 
 // Program is the path of outcry-audio: OUTCRY_AUDIO, or else beside this program.
@@ -44,7 +47,7 @@ func Run(ctx context.Context, config Config, handle func(conn *Conn, message any
 	}
 	ctx, kill := context.WithCancelCause(ctx)
 	defer kill(nil)
-	command, _ := child.Command(ctx, program)
+	command, tail := child.Command(ctx, program, "serve")
 	in, inErr := command.StdinPipe()
 	out, outErr := command.StdoutPipe()
 	if err := cmp.Or(inErr, outErr, command.Start()); err != nil {
@@ -53,7 +56,7 @@ func Run(ctx context.Context, config Config, handle func(conn *Conn, message any
 	watchdog := time.AfterFunc(loadLimit, func() { kill(errors.New("the audio devices stopped responding")) })
 	defer watchdog.Stop()
 	// A process stuck in a driver may outlive its kill, and must not hold this one.
-	defer context.AfterFunc(ctx, func() { _ = out.Close() })()
+	defer context.AfterFunc(ctx, func() { _, _ = in.Close(), out.Close() })()
 
 	conn := NewConn(out, in)
 	conn.Send(config)
@@ -70,6 +73,9 @@ func Run(ctx context.Context, config Config, handle func(conn *Conn, message any
 	go func() { exited <- command.Wait() }()
 	select {
 	case err := <-exited:
+		if command.ProcessState.ExitCode() == loaderFailed {
+			err = errors.New(tail.LastLine())
+		}
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("outcry-audio stopped (%w)", cmp.Or(err, io.EOF)))
 	case <-time.After(silenceLimit):
 		return cmp.Or(context.Cause(ctx), errors.New("outcry-audio stopped answering"))
@@ -95,6 +101,33 @@ func ReadFile(ctx context.Context, path string, rate int, take func([]float32)) 
 		return errors.New(cmp.Or(tail.LastLine(), err.Error()))
 	}
 	return nil
+}
+
+// Device is a sound device.
+type Device struct {
+	Name       string `json:"name"`
+	Rate       int    `json:"rate"`
+	Microphone bool   `json:"microphone"`
+	Speaker    bool   `json:"speaker"`
+	Default    bool   `json:"default"`
+}
+
+// Devices lists what is plugged in now.
+func Devices(ctx context.Context) ([]Device, error) {
+	program, err := Program()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, loadLimit)
+	defer cancel()
+	command, tail := child.Command(ctx, program, "devices")
+	listing, err := command.Output()
+	if err != nil {
+		return nil, errors.New(cmp.Or(tail.LastLine(), err.Error()))
+	}
+	var devices []Device
+	err = json.Unmarshal(listing, &devices)
+	return devices, err
 }
 
 // FromBytes reads little-endian 32-bit floats.

@@ -41,8 +41,8 @@ type (
 		Samples  []float32
 		Last     bool
 	}
-	// Stop cuts a playback short.
-	Stop struct{ ID int }
+	// Stop cuts the playback short.
+	Stop struct{}
 	// Feed is microphone audio whose last sample was captured at End.
 	Feed struct {
 		Samples []float32
@@ -50,8 +50,11 @@ type (
 	}
 	// Flush comes back once everything fed before it has been transcribed.
 	Flush struct{}
-	// Verdict answers a Reading.
-	Verdict struct{ Sense Sense }
+	// Verdict answers a Reading or Beginnings.
+	Verdict struct {
+		Sense  Sense
+		Begins bool
+	}
 )
 
 // Messages from the child.
@@ -70,6 +73,8 @@ type (
 	}
 	// Reading asks what the router makes of a text.
 	Reading struct{ Text string }
+	// Beginnings asks whether any of the texts could begin a command.
+	Beginnings struct{ Texts []string }
 	// Heard is a transcript.
 	Heard struct {
 		ID                                   int
@@ -114,7 +119,7 @@ const (
 func init() {
 	for _, message := range []any{
 		Config{}, Lexicon{}, Controls{}, Play{}, Stop{}, Feed{}, Flush{}, Verdict{},
-		Ready{}, Failed{}, Level{}, Onset{}, Reading{}, Heard{}, Playing{}, Played{},
+		Ready{}, Failed{}, Level{}, Onset{}, Reading{}, Beginnings{}, Heard{}, Playing{}, Played{},
 	} {
 		gob.Register(message)
 	}
