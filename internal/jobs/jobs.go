@@ -133,6 +133,13 @@ func (r *Runner) Cancel(ids ...int) (names []string) {
 	return names
 }
 
+// Busy is whether any job is running.
+func (r *Runner) Busy() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.running()) > 0
+}
+
 // List returns the jobs, oldest first.
 func (r *Runner) List() []Job {
 	r.mu.Lock()
