@@ -19,6 +19,8 @@ const sileroContext = 64
 type Silero struct {
 	session                    *ort.AdvancedSession
 	input, state, next, speech *ort.Tensor[float32]
+	// rate is kept because the session points into its memory.
+	rate *ort.Scalar[int64]
 }
 
 // LoadSilero loads the model into the ONNX runtime at the given path.
@@ -43,6 +45,7 @@ func LoadSilero(model, runtime string) (*Silero, error) {
 	if err := errors.Join(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1)); err != nil {
 		return nil, err
 	}
+	s.rate = rate
 	s.session, err = ort.NewAdvancedSession(model, []string{"input", "state", "sr"}, []string{"output", "stateN"},
 		[]ort.Value{s.input, s.state, rate}, []ort.Value{s.speech, s.next}, options)
 	if err != nil {
