@@ -2,4 +2,4 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func upkeepCommands() []*cobra.Command { return []*cobra.Command{modelsCommand()} }
+func upkeepCommands() []*cobra.Command { return []*cobra.Command{modelsCommand(), versionCommand()} }
