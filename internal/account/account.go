@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 
 	"outcry/internal/config"
@@ -22,6 +23,9 @@ const (
 	auto    market.AccountKind = "auto"
 )
 
+// Kinds lists the accounts, from the least at stake to the most.
+var Kinds = []market.AccountKind{market.Practice, market.Paper, market.Live}
+
 type settings struct {
 	Kind                market.AccountKind `yaml:"kind"`
 	LiveAcknowledgement string             `yaml:"live_acknowledgement"`
@@ -30,7 +34,7 @@ type settings struct {
 
 func (s *settings) Validate() error {
 	switch {
-	case s.Kind != auto && s.Kind != market.Practice && s.Kind != market.Paper && s.Kind != market.Live:
+	case s.Kind != auto && !slices.Contains(Kinds, s.Kind):
 		return yamldoc.KeyError{Key: "kind", Problem: "must be auto, practice, paper or live"}
 	case s.Kind == market.Live && !acknowledges(s.LiveAcknowledgement):
 		return yamldoc.KeyError{Key: "kind", Problem: "is live, which needs your typed acknowledgement: run `outcry account live`"}
@@ -60,6 +64,18 @@ type Choice struct {
 	KeySource   string `json:"keys_from,omitempty"`
 	Keys        Keys   `json:"-"`
 	loopbackURL string
+}
+
+// String says whose money is at stake.
+func (c Choice) String() string {
+	switch c.Kind {
+	case market.Live:
+		return "LIVE account at Alpaca: real money. Keys from " + c.KeySource + "."
+	case market.Paper:
+		return "Paper account at Alpaca: no real money. Keys from " + c.KeySource + "."
+	default:
+		return "Practice account: a simulated market, no real money. `outcry account paper` moves on to Alpaca."
+	}
 }
 
 // Choose reads the choice. The first time it finds keys it records paper, so

@@ -52,6 +52,12 @@ func (o *order) amendable() bool {
 	return o.recent() && !o.is(sent) && slices.Contains(amendable, o.command.Intent)
 }
 
+// adjustsExits is true of "put the stop at 120" while an entry is staged.
+func (d *Dialog) adjustsExits(change intent.Command) bool {
+	movesExit := change.Intent == intent.MoveStop || change.Intent == intent.MoveTarget
+	return movesExit && change.Symbol == "" && d.order.command.Intent == intent.Order && (d.orderWaits() || d.order.is(refused))
+}
+
 func amended(command, change intent.Command) intent.Command {
 	result := intent.Command{Intent: command.Intent, Slots: command.Amend(change.Slots)}
 	result.Addressed, result.Guessed = change.Addressed, command.Guessed || change.Guessed

@@ -64,14 +64,14 @@ func (d *Dialog) spokenTurn(heard voice.Transcript) *Turn {
 // newTurn routes the text and changes nothing.
 func (d *Dialog) newTurn(turn *Turn, text string) *Turn {
 	turn.dialog, turn.Trace, turn.LastSymbol, turn.replied = d, store.NewTrace(), d.lastSymbol, make(chan struct{})
-	turn.Command, turn.answers = d.route(text)
+	turn.Command, turn.answers = d.route(text, d.addressed(turn))
 	turn.Guessed = turn.Guessed || turn.heard.Guessed
 	turn.Addressed = d.addressed(turn)
 	switch {
 	case turn.answers:
 		turn.alwaysConfirm = d.question.alwaysConfirm
 		turn.Guessed = turn.Guessed || d.question.Guessed
-	case turn.Intent == intent.Amend && d.order.amendable():
+	case d.order.amendable() && (turn.Intent == intent.Amend || d.adjustsExits(turn.Command)):
 		turn.Command = amended(d.order.command, turn.Command)
 		turn.answers, turn.alwaysConfirm = true, d.order.alwaysConfirm
 	}
@@ -83,13 +83,17 @@ func (d *Dialog) newTurn(turn *Turn, text string) *Turn {
 func (d *Dialog) Route(text string) intent.Command {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	command, _ := d.route(text)
+	command, _ := d.route(text, false)
 	return command
 }
 
-func (d *Dialog) route(text string) (command intent.Command, answers bool) {
+func (d *Dialog) route(text string, addressed bool) (command intent.Command, answers bool) {
 	now := d.options.Now()
-	command = d.options.Router.Route(text, now)
+	if addressed {
+		command = d.options.Router.RouteAddressed(text, now)
+	} else {
+		command = d.options.Router.Route(text, now)
+	}
 	if !d.question.open() || command.Intent == intent.Cancel || d.handlers[command.Intent].kind == Protects {
 		return command, false
 	}

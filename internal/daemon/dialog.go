@@ -1,0 +1,43 @@
+package daemon
+
+import (
+	"context"
+	"time"
+
+	"outcry/internal/dialog"
+	"outcry/internal/events"
+	"outcry/internal/voice"
+	"outcry/internal/voice/intent"
+)
+
+func (d *Daemon) wireDialog() error {
+	listening, err := dialog.ListeningFor(d.Settings, d.Account.Kind)
+	if err != nil {
+		return err
+	}
+	if err := d.Settings.Section("words", &d.words); err != nil {
+		return err
+	}
+	d.Router = intent.New(d.words)
+	d.Dialog = dialog.New(d.ctx, dialog.Options{
+		Router: d.Router, Jobs: d.Jobs, Bus: d.Bus, Journal: d.Journal, Log: d.Log, Listening: listening, Now: time.Now,
+	})
+	return nil
+}
+
+func (d *Daemon) startListening(notices <-chan events.Notice) (err error) {
+	if d.NoAudio {
+		d.Dialog.Start(nil, notices)
+		return nil
+	}
+	d.Voice, err = voice.Start(context.WithoutCancel(d.ctx), voice.Options{
+		Home: d.Home, Settings: d.Settings, Log: d.Log, Room: d.Room,
+		Route: d.Dialog.Route, Vocabulary: d.Router.Vocabulary, WakeWord: d.words.WakeWord,
+	})
+	if err != nil {
+		return err
+	}
+	d.onClose(d.Voice.Close)
+	d.Dialog.Start(d.Voice, notices)
+	return nil
+}

@@ -1,0 +1,3 @@
+package daemon
+
+func (d *Daemon) wireResearch() error { return nil }
