@@ -65,6 +65,9 @@ func (e Endpoint) send(request *http.Request) (*http.Response, error) {
 	request.Header.Del("Authorization")
 	// Left to itself, the transport asks for gzip and undoes it.
 	request.Header.Del("Accept-Encoding")
+	if request.Body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
 	request.Header.Set("APCA-API-KEY-ID", e.KeyID)
 	request.Header.Set("APCA-API-SECRET-KEY", e.Secret)
 	return cmp.Or(e.Transport, http.RoundTripper(network)).RoundTrip(request)

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/alpacahq/alpaca-trade-api-go/v3/alpaca"
 	"github.com/shopspring/decimal"
@@ -157,12 +156,14 @@ func (c *Client) Calendar(from, to market.Date) (market.Calendar, error) {
 	}
 	calendar := make(market.Calendar, len(read))
 	for at, day := range read {
-		opens, openErr := time.ParseInLocation("2006-01-02 15:04", day.Date+" "+day.Open, market.NewYork)
-		closes, closeErr := time.ParseInLocation("2006-01-02 15:04", day.Date+" "+day.Close, market.NewYork)
-		if openErr != nil || closeErr != nil {
+		date, err := market.ParseDate(day.Date)
+		// A session may end at 24:00, which package time does not parse.
+		var opens, closes struct{ hour, minute int }
+		_, hoursErr := fmt.Sscanf(day.Open+" "+day.Close, "%d:%d %d:%d", &opens.hour, &opens.minute, &closes.hour, &closes.minute)
+		if err != nil || hoursErr != nil {
 			return nil, garbled("a session lacks its date or hours")
 		}
-		calendar[at] = market.Session{Date: market.DateOf(opens), Open: opens, Close: closes}
+		calendar[at] = market.Session{Date: date, Open: date.At(opens.hour, opens.minute), Close: date.At(closes.hour, closes.minute)}
 	}
 	return calendar, nil
 }
