@@ -136,7 +136,7 @@ class Request:
         if not isinstance(self.text, str) or not 0 < len(self.text) <= MAX_CHARACTERS:
             raise ValueError(f"text must be 1 to {MAX_CHARACTERS} characters")
         if not isinstance(self.engine, str):
-            raise ValueError("engine must be a name")
+            raise TypeError("engine must be a name")
         if not 0.5 <= self.speed <= 2:
             raise ValueError("speed must be from 0.5 to 2")
 
@@ -222,7 +222,7 @@ def main() -> None:
     def load_xtts() -> None:
         try:
             server.add("xtts", Xtts(arguments.xtts, arguments.speaker, arguments.clone, Path(__file__).parent))
-        except Exception as error:  # Piper must carry on, whatever went wrong.
+        except Exception as error:  # noqa: BLE001 - Piper must carry on, whatever went wrong.
             report(trouble=f"XTTS did not load, so Piper will speak: {error}")
 
     server = Server(os.environ["OUTCRY_SPEECH_TOKEN"])

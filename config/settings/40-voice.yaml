@@ -5,7 +5,8 @@ voice:
   speaker: ""
   # The silence that ends a turn. Nothing is sent before it has passed.
   pause: 600ms
-  # CPU threads for Whisper. Zero is the number of cores, up to 8.
+  # CPU threads for Whisper. Zero is half the cores, up to 8: threads that
+  # have to share a core spin, and can be fifty times slower than one.
   threads: 0
   # Names that Whisper should expect. Put those you trade most here.
   hints: [Nvidia, Apple, Tesla, Amazon, Microsoft, AMD, SPY, QQQ]

@@ -57,6 +57,8 @@ func (v *Voice) handle(conn *audio.Conn, message any) {
 		v.emit(SpeechStarted{v.lastID, message.At.Time(), message.OverPlayback})
 	case audio.Reading:
 		conn.Send(audio.Verdict{Sense: v.sense(message.Text)})
+	case audio.Beginnings:
+		conn.Send(audio.Verdict{Begins: v.options.Begins == nil || slices.ContainsFunc(message.Texts, v.options.Begins)})
 	case audio.Heard:
 		v.options.Log.Debug().Bool("final", message.Final).Dur("whisper", message.Pass).Dur("search", message.Search).Msg("heard")
 		v.emit(v.echoes.without(Transcript{

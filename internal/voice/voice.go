@@ -32,6 +32,8 @@ type Options struct {
 	Route func(text string) intent.Command
 	// Vocabulary is the words of all commands.
 	Vocabulary func() []string
+	// Begins reports whether a text could be the start of a command.
+	Begins func(text string) bool
 	// WakeWord is added to the words that Whisper expects.
 	WakeWord string
 	// Room, when set, takes the place of the microphone and the speaker.
@@ -102,7 +104,7 @@ func (v *Voice) clonePath() string {
 func (v *Voice) earConfig() audio.Config {
 	ear := audio.Config{
 		Whisper: v.kit.WhisperModel(), Silero: v.kit.VADModel(), Runtime: v.kit.OnnxRuntime(),
-		GPU: v.kit.Name == "gpu", Threads: cmp.Or(v.settings.Threads, min(runtime.NumCPU(), 8)),
+		GPU: v.kit.Name == "gpu", Threads: cmp.Or(v.settings.Threads, min(max(runtime.NumCPU()/2, 1), 8)),
 		Microphone: v.settings.Microphone, Speaker: v.settings.Speaker,
 		ShortPause: shortPause, Pause: v.settings.Pause,
 	}

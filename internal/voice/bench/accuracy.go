@@ -28,7 +28,9 @@ type Miss struct {
 }
 
 // Percent is a count as a share of the commands.
-func (a Accuracy) Percent(count int) float64 { return 100 * float64(count) / float64(max(1, a.Commands)) }
+func (a Accuracy) Percent(count int) float64 {
+	return 100 * float64(count) / float64(max(1, a.Commands))
+}
 
 var trades = []intent.Intent{intent.Order, intent.Close, intent.CloseAll, intent.Roll}
 
