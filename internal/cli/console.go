@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"unicode"
 
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"outcry/internal/cli/interview"
 	"outcry/internal/dialog"
 	"outcry/internal/jobs"
 )
@@ -130,4 +132,11 @@ func printable(text string) string {
 		}
 		return character
 	}, text)
+}
+
+func terminalOf(stream any) (descriptor int, isTerminal bool) {
+	if !interview.IsTerminal(stream) {
+		return 0, false
+	}
+	return int(stream.(*os.File).Fd()), true
 }
