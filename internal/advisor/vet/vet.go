@@ -31,22 +31,27 @@ func Against(texts ...string) Evidence {
 	return Evidence{text: text, figures: figuresIn(text)}
 }
 
-// Check vets prose that was written under a limit of characters. Prose that
-// reached the limit was cut there, so its unfinished sentence is flagged.
-func (e Evidence) Check(text string, limit int) Statement {
-	statement := Statement{Text: Line(text)}
-	sentences, rest := Sentences(statement.Text)
-	cut := utf8.RuneCountInString(text) >= limit
-	if rest != "" && !cut {
-		sentences = append(sentences, rest)
-	}
-	for _, sentence := range sentences {
+// Check vets prose that was written under a limit of characters.
+func (e Evidence) Check(text string, limit int) (statement Statement) {
+	for _, sentence := range statement.Take(text, limit) {
 		statement.Add(e, sentence)
 	}
-	if rest != "" && cut {
-		statement.Flags = append(statement.Flags, "cut off at the length limit")
-	}
 	return statement
+}
+
+// Take records the prose and returns its sentences. Prose that reached its
+// limit was cut there, so its unfinished sentence is flagged and left out.
+func (s *Statement) Take(text string, limit int) []string {
+	s.Text = Line(text)
+	sentences, rest := Sentences(s.Text)
+	switch {
+	case rest == "":
+	case utf8.RuneCountInString(text) >= limit:
+		s.Flags = append(s.Flags, "cut off at the length limit")
+	default:
+		sentences = append(sentences, rest)
+	}
+	return sentences
 }
 
 // Add vets one sentence, and returns it as it may be spoken, or else "".
