@@ -1,0 +1,12 @@
+- {match: '^(BUY TO OPEN|BTO$)', kind: trade, side: buy, effect: open}
+- {match: '^(BUY TO (CLOSE|COVER)|BTC$)', kind: trade, side: buy, effect: close}
+- {match: '^(SELL TO OPEN|SELL SHORT|SHORT SALE|STO$)', kind: trade, side: sell, effect: open}
+- {match: '^(SELL TO CLOSE|STC$)', kind: trade, side: sell, effect: close}
+- {match: ^BUY\b, kind: trade, side: buy}
+- {match: ^SELL\b, kind: trade, side: sell}
+- {match: ^EXPIR, kind: expire}
+- {match: ^ASSIGN, kind: assign}
+- {match: ^EXERCISE, kind: exercise}
+- {match: ^CASH IN LIEU, kind: in_lieu}
+- {match: '^(((STOCK|REVERSE|FORWARD) )?SPLIT|MERGER|(NAME|SYMBOL) CHANGE|SPIN-? ?OFF)', kind: reorg}
+- {match: ^DIVIDEND, kind: dividend}

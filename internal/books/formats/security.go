@@ -1,0 +1,73 @@
+package formats
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"outcry/internal/books/record"
+	"outcry/internal/market"
+	"outcry/internal/market/datafile"
+)
+
+// security is what a row's symbol and description name.
+type security struct {
+	symbol   string
+	contract market.Contract
+	// deliverable is the shares behind an adjusted contract, where the row says.
+	deliverable decimal.Decimal
+	// listed marks a ticker or a contract, as against a CUSIP or a future.
+	listed bool
+	// cashLike marks a money market fund or a sweep, which never has a gain.
+	cashLike     bool
+	unreadOption bool
+}
+
+var (
+	moneyFund   = regexp.MustCompile(`^[A-Z]{3}XX$`)
+	optionWords = regexp.MustCompile(`^(CALL|PUT) |#|\d{6}[CP]\d| \d+/\d+/\d+ `)
+	deliverable = regexp.MustCompile(`REPS (?:\.\.\.)?([\d.]+) |\(([\d.]+) SHS\)`)
+)
+
+func (r *reader) securityOf(row *datafile.Row) security {
+	key := [2]string{r.title.symbol, row.Text("description")}
+	if !row.Blank("symbol") {
+		key[0] = row.Text("symbol")
+	}
+	held, seen := r.securities[key]
+	if !seen {
+		held = r.format.readSecurity(strings.ToUpper(key[0]), strings.ToUpper(key[1]))
+		r.securities[key] = held
+	}
+	return held
+}
+
+func (f *format) readSecurity(symbol, description string) security {
+	if f.SymbolInDescription != nil {
+		if found := f.SymbolInDescription.FindStringSubmatch(description); found != nil {
+			symbol = found[1]
+		}
+	}
+	symbol, _, _ = strings.Cut(symbol, "(") // Fidelity's AAPL(037833100)
+	contract, isOption := record.PrintedContract(symbol)
+	ticker, isTicker := record.PrintedTicker(symbol)
+	if !isOption && (!isTicker || f.ContractInDescription) {
+		contract, isOption = record.PrintedContract(description)
+	}
+	if !isOption {
+		return security{
+			symbol: cmp.Or(ticker, symbol), listed: isTicker,
+			cashLike:     moneyFund.MatchString(ticker) || description == "CASH" && !isTicker,
+			unreadOption: !isTicker && (optionWords.MatchString(symbol) || optionWords.MatchString(description)),
+		}
+	}
+	held := security{symbol: contract.Symbol(), contract: contract, listed: true}
+	if contract.Adjusted() {
+		if found := deliverable.FindStringSubmatch(description); found != nil {
+			held.deliverable, _ = decimal.NewFromString(found[1] + found[2])
+		}
+	}
+	return held
+}
