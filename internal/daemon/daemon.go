@@ -42,8 +42,9 @@ type Options struct {
 // Daemon is a running Outcry. Its fields are set before any area is wired.
 type Daemon struct {
 	Options
-	Account account.Choice
-	Log     zerolog.Logger
+	Account    account.Choice
+	Connection account.Connection
+	Log        zerolog.Logger
 	// Journal is nil if it could not be opened. Entries are then halted, and exits go on.
 	Journal *sql.DB
 	Feed    *feed.Feed

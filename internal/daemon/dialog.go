@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"time"
 
 	"outcry/internal/dialog"
 	"outcry/internal/events"
@@ -20,7 +19,7 @@ func (d *Daemon) wireDialog() error {
 	}
 	d.Router = intent.New(d.words)
 	d.Dialog = dialog.New(d.ctx, dialog.Options{
-		Router: d.Router, Jobs: d.Jobs, Bus: d.Bus, Journal: d.Journal, Log: d.Log, Listening: listening, Now: time.Now,
+		Router: d.Router, Jobs: d.Jobs, Bus: d.Bus, Journal: d.Journal, Log: d.Log, Listening: listening, Now: d.Now,
 	})
 	return nil
 }
