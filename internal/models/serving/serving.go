@@ -26,7 +26,7 @@ func Start(ctx context.Context, home config.Home, settings *config.Settings) (*S
 	if err != nil {
 		return nil, err
 	}
-	log := &lumberjack.Logger{Filename: filepath.Join(home.State, "ollama.log"), MaxSize: 5, MaxBackups: 1}
+	log := &lumberjack.Logger{Filename: filepath.Join(filepath.Dir(home.Log()), "ollama.log"), MaxSize: 5, MaxBackups: 1}
 	ollama, err := kit.StartOllama(ctx, home, log)
 	if err != nil {
 		_ = log.Close()
