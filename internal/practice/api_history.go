@@ -86,7 +86,7 @@ func (b *Broker) getStockBars(c *call) (any, error) {
 func (b *Broker) getOptionBars(c *call) (any, error) {
 	var all []tape.Series
 	for _, symbol := range c.optionSymbols() {
-		if it := instrumentOf(symbol); it.isOption && it.stock != nil && it.contract.Strike > 0 {
+		if it := instrumentOf(symbol); it.isOption && it.stock != nil && b.Tape.Lists(it.stock, it.contract, min(b.today.Date, it.contract.Expiry)) {
 			all = append(all, b.optionSeries(it))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"outcry/internal/config"
 )
@@ -68,7 +69,7 @@ func (b *Broker) load() error {
 			break
 		}
 		var change record
-		if err := json.Unmarshal(line, &change); err != nil || change.Account == nil {
+		if err := json.Unmarshal(line, &change); err != nil || change.Account == nil || change.Account.Time.IsZero() || slices.Contains(change.Orders, nil) {
 			return fmt.Errorf("line %d is damaged; move the folder away to start a new account", number)
 		}
 		b.replay(change)

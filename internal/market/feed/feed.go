@@ -21,6 +21,7 @@ import (
 )
 
 const (
+	callsBetweenTries    = 300
 	noRetries            = -1
 	optionSymbolsPerCall = 100
 	stockSymbolsPerCall  = 1000
@@ -72,23 +73,25 @@ func (f *Feed) roundTrip(request *http.Request) (*http.Response, error) {
 // source is the paid and the free feed of one kind of data.
 type source struct {
 	paid, free string
-	freeOnly   atomic.Bool
+	// freeCalls counts down the calls before the paid feed is tried again.
+	freeCalls atomic.Int64
 }
 
 // read names the feed on every call, since Alpaca would otherwise pick one
-// without saying which. It tries the paid feed until the plan is seen to lack it.
+// without saying which. When the paid feed is refused it falls back for a
+// while and not for good, so that an upgrade or a passing refusal rights itself.
 func (f *Feed) read(from *source, call func(feed string) error) error {
-	if from.freeOnly.Load() {
+	if from.freeCalls.Add(-1) >= 0 {
 		return Cause(call(from.free))
 	}
 	err := call(from.paid)
 	if beyondPlan(err) {
 		if err = call(from.free); err == nil {
-			from.freeOnly.Store(true)
+			from.freeCalls.Store(callsBetweenTries)
 		}
 	}
 	if err == nil && from == &f.stocks {
-		f.meter.setPlan(!from.freeOnly.Load())
+		f.meter.setPlan(from.freeCalls.Load() <= 0)
 	}
 	return Cause(err)
 }
@@ -119,10 +122,10 @@ func (p Plan) String() string {
 	return stocks + ", " + options
 }
 
-// Detect finds the plan afresh. Other calls notice a lapsed plan by themselves, but not an upgrade.
+// Detect finds the plan afresh.
 func (f *Feed) Detect() (plan Plan, err error) {
-	f.stocks.freeOnly.Store(false)
-	f.options.freeOnly.Store(false)
+	f.stocks.freeCalls.Store(0)
+	f.options.freeCalls.Store(0)
 	stocksErr := f.read(&f.stocks, func(feed string) error {
 		plan.Stocks = feed
 		_, err := f.data.GetLatestQuotes([]string{"SPY"}, marketdata.GetLatestQuoteRequest{Feed: feed})

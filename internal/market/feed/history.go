@@ -38,11 +38,20 @@ var firstNews = market.NewDate(2015, time.January, 1).At(0, 0)
 // Bars is a stock's split-adjusted bars from all exchanges, oldest first. A
 // zero end means the latest, which on the free plan is 15 minutes old.
 func (f *Feed) Bars(symbol string, period Period, from, to time.Time) ([]market.Bar, error) {
+	return f.stockBars(symbol, period, from, to, marketdata.AdjustmentSplit)
+}
+
+// RawBars is Bars at the prices that traded, to set against the strikes of the time.
+func (f *Feed) RawBars(symbol string, period Period, from, to time.Time) ([]market.Bar, error) {
+	return f.stockBars(symbol, period, from, to, marketdata.AdjustmentRaw)
+}
+
+func (f *Feed) stockBars(symbol string, period Period, from, to time.Time, adjustment marketdata.Adjustment) ([]market.Bar, error) {
 	var bars []market.Bar
 	err := withinPlan(to, func(end time.Time) error {
 		read, err := f.data.GetBars(symbol, marketdata.GetBarsRequest{
 			TimeFrame: period.frame, Start: from, End: end, PageLimit: barsPerPage,
-			Feed: marketdata.SIP, Adjustment: marketdata.AdjustmentSplit,
+			Feed: marketdata.SIP, Adjustment: adjustment,
 		})
 		bars = barsOf(read, to)
 		return err
@@ -50,7 +59,8 @@ func (f *Feed) Bars(symbol string, period Period, from, to time.Time) ([]market.
 	return bars, err
 }
 
-// OptionBars is each contract's bars, oldest first. Alpaca has none before February 2024.
+// OptionBars is each contract's bars, oldest first. A contract without any is
+// absent, as are all before February 2024.
 func (f *Feed) OptionBars(symbols []string, period Period, from, to time.Time) (map[string][]market.Bar, error) {
 	bars := map[string][]market.Bar{}
 	_, contracts := sortOut(symbols)

@@ -132,7 +132,8 @@ func orderOf(read alpaca.Order) (market.Order, error) {
 		order.Limit *= market.Price(market.Side(read.Side).Sign())
 	}
 	unsized := read.Qty == nil && read.Notional == nil
-	if order.ID == "" || order.Status == "" || len(legs) == 0 || unsized || order.Status == market.StatusFilled && order.Filled.IsZero() {
+	uncounted := order.Filled.IsZero() && (order.Status == market.StatusFilled || order.Status == market.StatusPartiallyFilled)
+	if order.ID == "" || order.Status == "" || len(legs) == 0 || unsized || uncounted {
 		return market.Order{}, garbled("an order lacks its id, status, quantity or legs")
 	}
 	for _, leg := range legs {

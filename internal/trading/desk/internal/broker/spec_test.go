@@ -45,14 +45,20 @@ func findRoute(specs []*openapi3.T, request *http.Request) (*routers.Route, map[
 
 // Where Alpaca's SDK, or Alpaca's own examples, depart from its specification.
 var (
-	// The SDK sends every unset field of an order, as "" or null.
-	unsetField = regexp.MustCompile(`^\{"symbol":"",|,"\w+":(""|null)`)
 	// A multi-leg order has an empty symbol and asset class.
 	emptyParent = regexp.MustCompile(`"symbol":"","asset_class":"",`)
 	// The dates of activities, and the SDK's bounds for the calendar, have no time of day.
 	activityDate = regexp.MustCompile(`("date":"[\d-]+)","net_amount"`)
 	calendarDate = regexp.MustCompile(`(=[\d-]+)`)
 )
+
+// The SDK also sends every unset field of an order, as "" or null.
+func withoutUnsetFields(t *testing.T, body []byte) []byte {
+	var fields map[string]any
+	require.NoError(t, json.Unmarshal(body, &fields))
+	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil || value == "" })
+	return must(json.Marshal(fields))
+}
 
 // checkedExchange holds one request and its reply against the specifications, and returns the operation's name.
 func checkedExchange(t *testing.T, specs []*openapi3.T, simulated *practice.Broker, request *http.Request) (*http.Response, string) {
@@ -67,7 +73,8 @@ func checkedExchange(t *testing.T, specs []*openapi3.T, simulated *practice.Brok
 	}
 	if request.Body != nil {
 		body := must(io.ReadAll(request.Body))
-		request.Body, checked.Body = io.NopCloser(bytes.NewReader(body)), io.NopCloser(bytes.NewReader(append([]byte("{"), bytes.TrimPrefix(unsetField.ReplaceAll(body, nil), []byte("{"))...)))
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		checked.Body, checked.GetBody = io.NopCloser(bytes.NewReader(withoutUnsetFields(t, body))), nil
 		require.Equal(t, "application/json", request.Header.Get("Content-Type"))
 	}
 	options := &openapi3filter.Options{AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, IncludeResponseStatus: true, SkipSettingDefaults: true}
