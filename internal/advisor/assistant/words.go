@@ -23,7 +23,9 @@ var (
 	onlyTalks = regexp.MustCompile(`(?i)n['’]t\b|\b(not|dont|never|no|stop|avoid|without|should|shall|what|why|how|when|which|who|whether|if|unless|did|was|were|said|says|told|tells|thinks?|thinking|wonder\w*|maybe|might|would (you|it)|is (it|now|this)|do (you|i)|(can|could|am) i)\b`)
 )
 
-func wantsOrder(text string) bool { return asksToTrade.MatchString(text) && !onlyTalks.MatchString(text) }
+func wantsOrder(text string) bool {
+	return asksToTrade.MatchString(text) && !onlyTalks.MatchString(text)
+}
 
 // mentioned lists the companies in the text, by name or ticker.
 func mentioned(text string) (found []string) {
