@@ -2,8 +2,7 @@ package intent
 
 import (
 	"cmp"
-
-	"outcry/internal/market"
+	"reflect"
 )
 
 // Amend is the order after a change such as "make it three". A new size,
@@ -76,4 +75,12 @@ func (s Slots) hasStop() bool { return s.Stop != 0 || s.StopPercent != 0 || s.Br
 
 func (s Slots) hasTarget() bool { return s.Target != 0 || s.TargetPercent != 0 }
 
-func (s Slots) isOption() bool { return s.Right != market.Right("") || s.Structure != "" }
+func (s Slots) isOption() bool { return s.Right != "" || s.Structure != "" }
+
+func (s Slots) same(other Slots) bool {
+	if s.Symbol != other.Symbol || s.Limit != other.Limit || s.Strike != other.Strike || !s.Quantity.Equal(other.Quantity) {
+		return false
+	}
+	s.Quantity = other.Quantity
+	return reflect.DeepEqual(s, other)
+}

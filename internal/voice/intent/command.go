@@ -7,11 +7,14 @@ type Slot string
 
 // What can be missing. Choice is which one of Command.Readings was meant.
 const (
-	SideSlot   Slot = "side"
-	SymbolSlot Slot = "symbol"
-	RightSlot  Slot = "right"
-	PriceSlot  Slot = "price"
-	ChoiceSlot Slot = "choice"
+	SideSlot     Slot = "side"
+	SymbolSlot   Slot = "symbol"
+	RightSlot    Slot = "right"
+	PriceSlot    Slot = "price"
+	QuantitySlot Slot = "quantity"
+	StrikeSlot   Slot = "strike"
+	ExpirySlot   Slot = "expiry"
+	ChoiceSlot   Slot = "choice"
 )
 
 // Command is what one turn means.
@@ -41,16 +44,22 @@ type Command struct {
 // held. If several fit, the result is a question. If none does, the likeliest
 // stands, so that the gate can say what is wrong with it.
 func (c Command) Settle(fits func(Slots) bool) Command {
-	if len(c.Readings) == 0 || c.Intent == Clarify {
+	if len(c.Readings) == 0 || c.Intent == Clarify && c.Missing != ChoiceSlot {
 		return c
 	}
 	fitting := slices.DeleteFunc(slices.Clone(c.Readings), func(reading Slots) bool { return !fits(reading) })
+	if c.Intent == Clarify {
+		if len(fitting) == 0 {
+			return c
+		}
+		c.Intent, c.Wanted, c.Missing, c.Question = c.Wanted, "", "", ""
+	}
 	c.Readings = nil
 	if len(fitting) > 1 {
 		return c.Choose(fitting)
 	}
-	if len(fitting) == 1 {
-		c.Slots = fitting[0]
+	if len(fitting) == 1 && !fitting[0].same(c.Slots) {
+		c.Slots, c.Guessed = fitting[0], true
 	}
 	return c
 }
@@ -60,6 +69,6 @@ func (c Command) Settle(fits func(Slots) bool) Command {
 func (c Command) Choose(choices []Slots) Command {
 	c.Wanted, c.Intent, c.Missing = c.Intent, Clarify, ChoiceSlot
 	c.Slots, c.Readings = choices[0], choices
-	c.Question = "Which one?"
+	c.Question = whichOf(choices)
 	return c
 }

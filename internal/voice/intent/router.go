@@ -1,41 +1,80 @@
 package intent
 
 import (
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"outcry/internal/market"
 )
 
-// Settings is the "words" section of config.yaml.
-type Settings struct {
-	WakeWord string            `yaml:"wake_word"`
-	Aliases  map[string]string `yaml:"aliases"`
-}
+// No command is longer than this, so longer text is refused unread.
+const (
+	longestText  = 1000 // bytes
+	mostTokens   = 48
+	confirmWords = "send it"
+)
 
 // Router is safe for use by many goroutines.
-type Router struct{ settings Settings }
+type Router struct {
+	settings Settings
+	wake     wakeWord
+	lexicon  atomic.Pointer[lexicon]
+}
+
+var sentences = sync.Pool{New: func() any { return new(sentence) }}
 
 // New makes a router that knows the built-in names and the user's aliases.
-func New(settings Settings) *Router { return &Router{settings: settings} }
+func New(settings Settings) *Router {
+	r := &Router{settings: settings, wake: newWakeWord(settings.WakeWord)}
+	r.SetAssets(nil)
+	commandGrammar()
+	return r
+}
 
 // SetAssets adds the broker's symbols and names, in place of any set before.
-func (r *Router) SetAssets([]market.Asset) {}
+func (r *Router) SetAssets(assets []market.Asset) {
+	r.lexicon.Store(newLexicon(r.settings.Aliases, assets))
+}
 
 // Route is the command that the text means. Dates count from now.
-func (r *Router) Route(text string, _ time.Time) Command { return Command{Text: text, Intent: None} }
-
-// Answer completes a Clarify command with the user's reply. The result may be
-// a further question. It reports false when the text is no answer.
-func (r *Router) Answer(asked Command, _ string, _ time.Time) (Command, bool) { return asked, false }
-
-// SpokenHelp is a few sentences on a topic, or on the topics when it is empty.
-func SpokenHelp(topic string) string { return topic }
-
-// PrintedHelp lists the commands of a topic, or all when it is empty.
-func PrintedHelp(topic string) string { return topic }
+func (r *Router) Route(text string, now time.Time) Command { return r.route(text, now, false) }
 
 // RouteAddressed is Route for a turn that was typed or spoken with push-to-talk.
-func (r *Router) RouteAddressed(text string, now time.Time) Command { return r.Route(text, now) }
+func (r *Router) RouteAddressed(text string, now time.Time) Command { return r.route(text, now, true) }
 
-// Vocabulary is every word that a command can hold, but for the broker's names.
-func (r *Router) Vocabulary() []string { return nil }
+func (r *Router) route(text string, now time.Time, addressed bool) Command {
+	heard := r.listen(text, now)
+	heard.addressed = heard.addressed || addressed
+	c := r.match(heard)
+	// "I bought a new computer" is not addressed, and neither is "sell my Dell computer".
+	if heard.wakeInDoubt && (c.Intent == None || c.Intent == Clarify || c.Intent.trades() && heard.wakeLast) {
+		heard.tokens, heard.addressed, heard.wakeGuessed = heard.whole, addressed, false
+		c = r.match(heard)
+	}
+	c.Text, c.Addressed, c.Guessed = text, heard.addressed, c.Guessed || heard.wakeGuessed && c.Intent != None
+	return c
+}
+
+func (r *Router) match(heard utterance) Command {
+	switch {
+	case len(heard.tokens) == 0 && heard.addressed && len(heard.whole) > 0 && !heard.please:
+		return Command{Intent: Wake}
+	case len(heard.tokens) == 0:
+		return Command{Intent: None}
+	case heard.confirms():
+		return Command{Intent: Confirm}
+	}
+	tokens, repeated := once(heard.tokens)
+	s := sentences.Get().(*sentence)
+	defer sentences.Put(s)
+	s.load(commandGrammar(), r.lexicon.Load(), tokens)
+	drafts, complete := s.readings(heard.turn)
+	if len(drafts) == 0 {
+		return Command{Intent: None}
+	}
+	c := command(drafts)
+	c.Complete = complete && c.Intent != Clarify
+	c.Guessed = c.Guessed || repeated && c.Intent.trades()
+	return c
+}

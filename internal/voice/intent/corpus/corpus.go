@@ -5,7 +5,6 @@ package corpus
 
 import (
 	_ "embed"
-	"encoding/json"
 	"maps"
 	"math/rand/v2"
 	"regexp"
@@ -33,19 +32,7 @@ type Line struct {
 
 // Matches reports whether a command has exactly the line's intent and slots.
 func (l Line) Matches(command intent.Command) bool {
-	return command.Intent == l.Intent && maps.Equal(Fields(command.Slots), l.Slots)
-}
-
-// Fields is the slots by their JSON names, with the quotes left off strings.
-func Fields(slots intent.Slots) map[string]string {
-	var raw map[string]json.RawMessage
-	encoded, _ := json.Marshal(slots)
-	_ = json.Unmarshal(encoded, &raw)
-	fields := make(map[string]string, len(raw))
-	for name, value := range raw {
-		fields[name] = strings.Trim(string(value), `"`)
-	}
-	return fields
+	return command.Intent == l.Intent && maps.Equal(command.Fields(), l.Slots)
 }
 
 // ParseFields reads slots written as "side=buy symbol=NVDA".

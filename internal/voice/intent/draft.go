@@ -1,0 +1,138 @@
+package intent
+
+import (
+	"outcry/internal/market"
+	"outcry/internal/voice/spoken"
+)
+
+// stage is which series and date the words now describe.
+type stage int
+
+const (
+	heldStage        stage = iota // the contract traded or held
+	destinationStage              // where a roll goes
+	dateStage                     // the day of earnings or of a past trade
+)
+
+// turn is what is known about a sentence besides its words.
+type turn struct {
+	today                       market.Date
+	addressed, please, question bool
+}
+
+// draft is one reading of a sentence while its tags and slots are applied.
+type draft struct {
+	Slots
+	turn
+	pattern int
+	intent  Intent
+	invalid bool
+	// cost and doubt are as in wordexp. lacks is a slot that was spoken, but unusably.
+	cost, doubt int32
+	rewritten   bool
+	lacks       Slot
+
+	stage       stage
+	whens       [dateStage + 1]when
+	strikes     [dateStage][mostStrikes]market.Price
+	strikeCount [dateStage]int
+	prices      [3]value
+	priceCount  int
+	count       market.Price
+	clarity     clarity
+	// namedSide is what a name such as "bull put spread" implies.
+	namedSide, secondLeg market.Side
+	// place is "the second" in an answer, from one; the last is -1.
+	place int
+
+	noun, options, unknown, article, some, struck, strikeAfterAt bool
+	closing, debit, past, request, hedged                        bool
+	needsSize, needsStruck, needsPick                            bool
+}
+
+const mostStrikes = 4
+
+// set fills a slot. Two different values for one slot are no reading at all,
+// which is what keeps "buy Apple, Tesla calls" from becoming either order.
+func set[T comparable](d *draft, slot *T, to T) {
+	var unset T
+	if *slot != unset && *slot != to {
+		d.invalid = true
+	}
+	*slot = to
+}
+
+func (d *draft) when() *when { return &d.whens[d.stage] }
+
+func (d *draft) series() *Series {
+	if d.stage == destinationStage {
+		return &d.RollTo
+	}
+	return &d.Series
+}
+
+func (d *draft) setSymbol(v value) {
+	set(d, &d.Symbol, v.symbol)
+	d.clarity = v.clarity
+}
+
+func (d *draft) setCount(v value) {
+	set(d, &d.count, v.Value)
+	if v.Value == 0 {
+		d.lacks = QuantitySlot
+	}
+}
+
+func (d *draft) setDay(v value) {
+	set(d, &d.when().day, v.Int())
+	d.when().ordinal = v.Form == spoken.Nth
+}
+
+func (d *draft) setDelta(v value) {
+	if v.Value < market.Dollar {
+		v.Value *= 100
+	}
+	set(d, &d.series().Delta, hundredths(v))
+}
+
+func (d *draft) setPrice(slot *market.Price, v value) {
+	if *slot != 0 || d.priceCount == len(d.prices) {
+		d.invalid = true
+		return
+	}
+	*slot, d.prices[d.priceCount] = v.Value, v
+	d.priceCount++
+}
+
+func (d *draft) addStrike(v value) {
+	stage := min(d.stage, destinationStage)
+	if d.strikeCount[stage] == mostStrikes {
+		d.invalid = true
+		return
+	}
+	// In "buy 140 calls" the number is the size.
+	if v.Form != spoken.Money && d.count == 0 && !d.some && d.Symbol == "" && !d.noun && d.whens[stage].ways() == 0 && d.strikeCount[stage] == 0 {
+		d.cost += lastResort
+	}
+	d.strikes[stage][d.strikeCount[stage]] = v.Value
+	d.strikeCount[stage]++
+	d.rewritten = d.rewritten || v.rewritten
+}
+
+// rankPrices prefers $2.50 for an option's "two fifty" and $250 for a share's.
+func (d *draft) rankPrices() {
+	for _, v := range d.prices[:d.priceCount] {
+		d.rewritten = d.rewritten || v.rewritten
+		asHundreds := v.Form == spoken.Hundreds || v.digits && v.Form == spoken.Plain && v.Whole() && v.Int() > 100 && !v.rewritten
+		switch {
+		case v.rewritten && (d.Level != 0 || v.Form == spoken.Money && !d.isOption()):
+			d.invalid = true
+		case v.rewritten && (v.Form == spoken.Money || !d.isOption()):
+			d.cost += unlikely
+		case d.isOption() && asHundreds,
+			!d.isOption() && v.Form == spoken.Cents && v.Int() < 10,
+			!d.isOption() && v.Form == spoken.Hundreds && v.Int() >= 1000:
+			d.cost += lessLikely
+		}
+	}
+}

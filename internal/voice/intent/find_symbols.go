@@ -1,0 +1,174 @@
+package intent
+
+import (
+	"slices"
+
+	"outcry/internal/voice/spoken"
+)
+
+const (
+	longestName   = 5 // tokens
+	longestTicker = 5 // letters
+
+	// Costs beyond readingMargin leave a reading to be used only when there is no other.
+	lastResort = readingMargin + 15
+)
+
+var companyWordsAfter = wordSet("inc incorporated corp corporation etf")
+
+func (s *sentence) findSymbols(at int, _ *slotKind) {
+	from := len(s.spans)
+	s.findNames(at)
+	s.findTickers(at)
+	exact := s.spans[from:]
+	for index := range exact {
+		span := &exact[index]
+		// "S&P 500" is one name, not a name and a strike.
+		for _, other := range exact {
+			if other.End > span.End {
+				span.Cost = lastResort
+			}
+		}
+		if int(span.End) < len(s.tokens) && companyWordsAfter[s.tokens[span.End].Text] {
+			s.offer(s.values[span.Value], int(span.End)+1, 0, 0)
+		}
+	}
+	switch {
+	case s.bySound && !s.namesSymbol(at):
+		s.findBySound(at)
+	case len(exact) == 1 && s.values[exact[0].Value].obscure:
+		s.findRivals(at, int(exact[0].End))
+	}
+}
+
+func (s *sentence) findNames(at int) {
+	var buffer [64]byte
+	joined := buffer[:0]
+	for end := at + 1; end <= min(at+longestName, len(s.tokens)); end++ {
+		token := s.tokens[end-1]
+		joined = append(joined, token.Text...)
+		named, found := s.lexicon.names[string(joined)]
+		if !found && token.Possessive {
+			named, found = s.lexicon.names[string(joined[:len(joined)-1])]
+		}
+		if !found || named.obscure && s.allCommandWords(at, end) {
+			continue
+		}
+		if named.obscure && !token.Proper {
+			named.clarity = ordinary
+		}
+		s.offer(value{listing: named}, end, 0, 0)
+	}
+}
+
+// findTickers reads a ticker that is whole, spelled ("n v d a") or split ("NV DA").
+func (s *sentence) findTickers(at int) {
+	var buffer [16]byte
+	joined := buffer[:0]
+	capitals, letters := true, true
+	for end := at + 1; end <= len(s.tokens) && len(joined) < longestTicker; end++ {
+		token := s.tokens[end-1]
+		text := token.Text
+		if token.Possessive {
+			text = text[:len(text)-1]
+		}
+		if text == "dot" && end > at+1 {
+			continue
+		}
+		joined = append(joined, text...)
+		capitals, letters = capitals && token.Capitals, letters && len(text) == 1
+		shareClass := end > at+1 && text == "b"
+		if token.Digits || end > at+1 && !capitals && !letters && !shareClass {
+			return
+		}
+		ticker, found := s.lexicon.tickers[string(joined)]
+		if !found {
+			continue
+		}
+		cost := 0
+		switch small := smallWords[text] || s.words[end-1] >= 0; {
+		case end > at+1:
+			ticker.clarity = distinct
+		case small && (!capitals || len(text) == 1 && smallWords[text]):
+			continue
+		case small:
+			ticker.clarity, cost = everyday, lastResort
+		case capitals:
+			ticker.clarity = distinct
+		}
+		if letters && at > 0 && len(s.tokens[at-1].Text) == 1 && !s.tokens[at-1].Digits {
+			cost = lastResort
+		}
+		s.offer(value{listing: ticker}, end, cost, 0)
+	}
+}
+
+func (s *sentence) allCommandWords(from, to int) bool {
+	for at := from; at < to; at++ {
+		if s.words[at] < 0 && !smallWords[s.tokens[at].Text] && !s.tokens[at].IsNumber() {
+			return false
+		}
+	}
+	return true
+}
+
+// namesSymbol reports a token that is a well-known name or ticker as it stands.
+func (s *sentence) namesSymbol(at int) bool {
+	token := s.tokens[at]
+	if named, found := s.lexicon.names[token.Text]; found && !named.obscure {
+		return s.words[at] < 0
+	}
+	ticker, found := s.lexicon.tickers[token.Text]
+	return found && len(token.Text) > 2 && !smallWords[token.Text] && (token.Capitals || ticker.clarity == distinct)
+}
+
+func (s *sentence) findBySound(at int) {
+	for extra, heard := range s.sounds(at) {
+		end := at + extra + 1
+		if extra > 0 && s.namesSymbol(end-1) {
+			return
+		}
+		surcharge := 0
+		if s.allCommandWords(at, end) {
+			if smallWords[s.tokens[at].Text] || decisive[s.tokens[at].Text] {
+				continue
+			}
+			surcharge = spoken.Phoneme / 3
+		}
+		if len(heard.Sound) < 3 {
+			continue
+		}
+		for index := range s.lexicon.voiced {
+			name := &s.lexicon.voiced[index]
+			if distance, near := name.Distance(heard, name.tolerance-surcharge); near {
+				s.offer(value{listing: listing{symbol: name.symbol, clarity: everyday}}, end, 0, max(distance+surcharge, leastDoubt))
+			}
+		}
+	}
+}
+
+// findRivals offers "Amazon" beside "Emerson", so that the user is asked which.
+func (s *sentence) findRivals(at, end int) {
+	sounds := s.sounds(at)
+	if end-at > len(sounds) {
+		return
+	}
+	for index := range s.lexicon.voiced {
+		name := &s.lexicon.voiced[index]
+		if _, near := name.Distance(sounds[end-at-1], min(name.tolerance*5/6, spoken.Phoneme)); near {
+			s.offer(value{listing: listing{symbol: name.symbol, clarity: everyday}}, end, 1, 0)
+		}
+	}
+}
+
+// findUnknown takes words that no command uses as a name that must be asked for.
+func (s *sentence) findUnknown(at int, _ *slotKind) {
+	for end := at + 1; end <= min(at+longestMishearing, len(s.tokens)) && !s.knownOnly; end++ {
+		token := s.tokens[end-1]
+		pronoun := slices.Contains([]string{"it", "that", "this", "her", "all", "now", "on"}, token.Text) && end == at+1
+		if !pronoun && (s.words[end-1] >= 0 || token.IsNumber() || barriers[token.Text]) {
+			return
+		}
+		s.offer(value{}, end, spoken.Phoneme, 0)
+	}
+}

@@ -1,0 +1,72 @@
+package intent
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"outcry/internal/voice/intent/wordexp"
+	"outcry/internal/voice/spoken"
+)
+
+type voicedWord struct {
+	spoken.Print
+	tolerance int
+}
+
+type tagAction struct {
+	apply    func(d *draft, argument string)
+	argument string
+}
+
+// grammar is compiled patterns, with the meaning of each word, slot and tag by its index.
+type grammar struct {
+	machine *wordexp.Machine
+	intents []Intent
+	sounds  []voicedWord
+	slots   []slotKind
+	tags    []tagAction
+}
+
+var commandGrammar = sync.OnceValue(func() *grammar {
+	var entries []entry
+	for _, topic := range table {
+		entries = append(entries, topic.entries...)
+	}
+	return mustCompile(entries)
+})
+
+// mustCompile panics on a fault in the table, which any test finds.
+func mustCompile(entries []entry) *grammar {
+	g := &grammar{}
+	var alternatives []string
+	for _, entry := range entries {
+		for _, pattern := range entry.patterns {
+			alternatives = append(alternatives, fmt.Sprintf("(%s) =pattern:%d", pattern.expression, len(g.intents)))
+			g.intents = append(g.intents, entry.intent)
+		}
+	}
+	var err error
+	g.machine, err = wordexp.Compile(wordexp.Grammar{Opening: opening, Body: strings.Join(alternatives, "|"), Closing: closing, Fragments: fragments})
+	if err != nil {
+		panic(err)
+	}
+	for _, word := range g.machine.Words {
+		sound := spoken.Pronounce(word)
+		g.sounds = append(g.sounds, voicedWord{sound.Print(), 30 + 14*len(sound)})
+	}
+	for _, name := range g.machine.Slots {
+		if slotKinds[name].find == nil {
+			panic("no slot {" + name + "}")
+		}
+		g.slots = append(g.slots, slotKinds[name])
+	}
+	for _, tag := range g.machine.Tags {
+		name, argument, _ := strings.Cut(tag, ":")
+		if tagActions[name] == nil {
+			panic("no tag =" + name)
+		}
+		g.tags = append(g.tags, tagAction{tagActions[name], argument})
+	}
+	return g
+}

@@ -1,0 +1,91 @@
+package intent
+
+import (
+	"slices"
+
+	"outcry/internal/voice/intent/wordexp"
+	"outcry/internal/voice/spoken"
+)
+
+// value is what fills a slot.
+type value struct {
+	listing
+	spoken.Number
+	// digits is a number written in digits, and rewritten one whose point was moved.
+	digits, rewritten bool
+}
+
+// run is a stretch of sentence.spans. A position's runs are worked out when first asked for.
+type run struct {
+	from, to int16
+	known    bool
+}
+
+// sentence offers the tokens of one turn to a grammar, first as written and then by sound.
+type sentence struct {
+	grammar *grammar
+	lexicon *lexicon
+	tokens  []spoken.Token
+	words   []int32
+	bySound bool
+	// knownOnly lets no unknown name fill a slot.
+	knownOnly bool
+
+	values  []value
+	spans   []wordexp.Span
+	filled  []run
+	near    []run
+	numbers []spoken.Number
+	// heard has, for each position, the sounds of the one, two and three tokens that begin there.
+	heard  [][]spoken.Print
+	search wordexp.Search
+	drafts []draft
+}
+
+func (s *sentence) load(g *grammar, names *lexicon, tokens []spoken.Token) {
+	s.grammar, s.lexicon, s.tokens, s.words = g, names, tokens, s.words[:0]
+	for _, token := range tokens {
+		s.words = append(s.words, int32(g.machine.Word(token.Text)))
+	}
+	s.heard = zeroed(s.heard, len(tokens))
+	s.knownOnly = false
+	s.restart(false)
+}
+
+func (s *sentence) restart(bySound bool) {
+	s.bySound, s.values, s.spans = bySound, s.values[:0], s.spans[:0]
+	s.filled = zeroed(s.filled, len(s.tokens)*len(s.grammar.slots))
+	if bySound {
+		s.near = zeroed(s.near, len(s.tokens)*len(s.grammar.sounds))
+	}
+}
+
+func zeroed[T any](buffer []T, length int) []T {
+	buffer = slices.Grow(buffer[:0], length)[:length]
+	clear(buffer)
+	return buffer
+}
+
+// Words is the grammar's index of each token.
+func (s *sentence) Words() []int32 { return s.words }
+
+// Fill is the ways to fill a slot from a position.
+func (s *sentence) Fill(at int, slot int32, afterSkip bool) []wordexp.Span {
+	kind := &s.grammar.slots[slot]
+	// The word before a name may be a part of it, or the size misheard.
+	if afterSkip && kind.forms == 0 {
+		return nil
+	}
+	found := &s.filled[at*len(s.grammar.slots)+int(slot)]
+	if !found.known {
+		from := len(s.spans)
+		kind.find(s, at, kind)
+		*found = run{int16(from), int16(len(s.spans)), true}
+	}
+	return s.spans[found.from:found.to]
+}
+
+func (s *sentence) offer(filler value, end, cost, doubt int) {
+	s.spans = append(s.spans, wordexp.Span{End: int32(end), Cost: int32(cost + doubt), Doubt: int32(doubt), Value: int32(len(s.values))})
+	s.values = append(s.values, filler)
+}

@@ -1,0 +1,69 @@
+package intent
+
+var orderEntries = []entry{
+	{Order, "Stage an order and read it back. The strategy note fills in a size, strike or expiry that you leave open.", []pattern{
+		{"buy some NVDA calls", `(<side>|<open>) <size>? <before> <option> <after> (<number> contract[s] <after>)? <terms>`},
+		{"buy ten shares of Apple at $250 with a 5% stop", `<side> (<number>|half a =half|(some|a few|more) =some)? <shares> =counted ((of|in|on)? (<stock>|{unknown}))? <terms>`},
+		{"sell 40 Disney, good till cancelled", `<side> (<number> of?|(some more?|more) =some)? {symbol} <shares>? <terms>`},
+		{"buy $500 worth of Costco, no stop", `<side> <money> (worth of?|of|in) (shares (of|in))? {symbol} <shares>? <terms>`},
+		{"put $2,000 into SPY", `(put|invest) =buy <money> (in|into) {symbol} <shares>? <terms>`},
+		{"buy Apple, ten shares, at the market", `<side> {symbol} (<number> <shares>|<money> worth) <terms>`},
+		{"Apple, buy ten shares", `{symbol} <side> <size> (<shares>|<before> <option> <after>) <terms>`},
+		{"NVDA January 15 140 calls, buy two", `{symbol} <before> <option> <side> <number> contract[s]? <terms>`},
+		{"sell two 30 delta calls against my Apple shares", `<sell> <size>? <before> covered? call[s] =call =noun =structure:covered_call <after> against <my>? {symbol} (shares|stock|position)? <after> <terms>`},
+		{"buy the NVDA 140 call and sell the 150 call", `<side> <size>? <before> <right> =noun and? (buy =leg:buy|sell =leg:sell) <size>? <before> <right>? <after> <terms>`},
+		{"bid 2.50 for two NVDA 140 calls", `(bid|pay) =buy {limit} for <size>? (<before> <option> <after>|<shares> of {symbol}|{symbol} <shares>?) <lifetime>?`},
+		{"buy two NVDA January 15 140", `<side> <size> =options <expiry>? {symbol} <expiry>? {strike} s? <expiry>? <terms>`},
+		{"buy some Acme calls", `<side> <size>? {unknown} <option> <terms>`},
+		{"ten shares of Apple", `(<place> for|i want|id like)? (<number> <shares> of {symbol}|{count} {symbol} <before> <option> <after>) <terms>`},
+	}},
+	{Amend, "Change the staged order, which is then read back again.", []pattern{
+		{"make it three", `(no|sorry|wait)* ((make|change|switch) (it|that) to?|i (said|meant)) <change>+ instead?`},
+		{"change the limit to 2.40", `(no|sorry|wait)* <set> the? ((limit price?|price) to? ({limit}|market =market)|(quantity|size) to? {count}|strike to? {strike}|(expiry|expiration|date) to? <expiry>)`},
+		{"puts instead", `(do|use|try)? <change>+ instead`},
+		{"add a stop at 130", `(add|with) a (stop loss? (at|of) {stop}|{stop percent} percent stop loss?|target (at|of) {target})|with? no stop loss? =nostop`},
+	}},
+	{CancelOrder, "Cancel an order that is working at the broker.", []pattern{
+		{"cancel my Apple order", `<drop> (my <working>|(the|that)? =picked <working>)`},
+		{"cancel all my orders", `<drop> (all of? <my>?|every) =all <working>`},
+	}},
+	{Reprice, "Give a working order a new price.", []pattern{
+		{"change my Apple order to 251.50", `(<set>|reprice|re price|modify|replace) (the (limit|price) (on|of))? <my>? <working> (to|at)? (a? limit of?)? ({limit}|the? market =market)`},
+		{"reprice NVDA to 2.60", `(reprice|re price) (it|that|<my>? {symbol} <option>?)? ((to|at) ({limit}|the? market =market))?`},
+	}},
+}
+
+var positionEntries = []entry{
+	{Close, "Close all or part of a position, at the market or at a price.", []pattern{
+		{"close my NVDA position", `<exit> ((<part>|{count} (<shares>|contract[s] =options)?|<money> worth?) of?)? <my>? <held> <price>`},
+		{"sell half of my Apple calls at 3.20", `sell =sell (<portion> of? <my>?|({count} (<shares>|contract[s] =options)? of|<money> worth? of|some of =trim)? (my|our) {count}?) <held> <price>`},
+		{"take half off my Tesla puts", `take (<part> off (of|on)?|off <part> of?) <my>? <held> <price>`},
+		{"close my Acme position", `<exit> my {unknown} <holding>`},
+	}},
+	{CloseAll, "Close every position but the core holdings, and turn autopilot off.", []pattern{
+		{"close everything", `(close out?|sell|exit|liquidate|flatten|dump|get me? out of) (everything|it all|all of? <my>? open? (positions|trades|holdings)|every position|<my> (whole|entire)? (account|portfolio|book)) (at the? market)?`},
+		{"computer, flatten", `flatten =addressed|(go|get me?) flat|close all`},
+	}},
+	{Roll, "Close an option and open a later one, or another strike, as one order.", []pattern{
+		{"roll my Apple call out a month", `roll <my>? ({count} of <my>)? <rolled> =to (and? (out|forward|over|up =up|down =down|(to|into) (the|a)? <destination>+|by? <length>))* <price>`},
+		{"roll out my Apple call to February", `roll (out|forward|up =up|down =down) (and out)? <my>? <rolled> =to (by? <length>|to the? <destination>+)? <price>`},
+	}},
+	{ShowStop, "Say a position's stop and target.", []pattern{
+		{"what's my stop on NVDA", `(<what>|<show>|wheres|where (is|are)) <my>? ((stop[s] loss?|target[s]|exit plan) (<of> <my>? <held>)?|{symbol} (stop loss?|target)) (set|at)*`},
+	}},
+	{MoveStop, "Move or remove a stop. Loosening one needs confirming.", []pattern{
+		{"move my stop on NVDA to 130", `(<set>|tighten|loosen|widen|put|place) (<my>|a)? (<held>? stop loss?|stop loss? <of> <my>? <held>) (up|down)? ((to|at) <new stop>)?`},
+		{"set a stop at 8% on my Apple shares", `(<set>|tighten|loosen|widen|put|place) (<my>|a)? (stop loss? (up|down)? (to|at) <new stop>|{stop percent} percent stop loss?) <of> <my>? <held>`},
+		{"remove my stop on Apple", `(remove|cancel|delete|clear|take off) <my> (<held>? stop loss?|stop loss? (<of>|from) <my>? <held>) =nostop`},
+	}},
+	{MoveTarget, "Move a profit target.", []pattern{
+		{"set my target on NVDA to 160", `<set> (<my>|a)? (<held>? profit? target|profit? target <of> <my>? <held>) (up|down)? (to|at) ({target}|{target percent} percent) (<of> <my>? <held>)?`},
+	}},
+	{Manage, "Apply the exit rules to a position that was opened elsewhere.", []pattern{
+		{"manage my Apple position", `(manage|start managing|take over|look after|adopt) <my>? <held>`},
+	}},
+	{SetEarnings, "Record an earnings date.", []pattern{
+		{"NVDA reports earnings on February 24", `{symbol} (reports earnings?|has earnings|earnings date? (is|are)?) on? =dated <date>`},
+		{"set the earnings date for Apple to January 28", `(set|note|record)? the? (earnings date? <of> {symbol}|{symbol} earnings date?) (to|for|as|is|are) on? =dated <date>`},
+	}},
+}
