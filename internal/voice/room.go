@@ -15,7 +15,7 @@ type Room struct {
 	Rate int
 	// FinalOnly leaves out early transcripts, which are wasted on audio fed faster than it plays.
 	FinalOnly bool
-	// Stock transcribes with Whisper's own settings and no second reading.
+	// Stock transcribes with Whisper's own settings and no second reading, and caches no speech.
 	Stock bool
 	// Observe, if set, sees each message from the child.
 	Observe func(message any)
@@ -54,7 +54,7 @@ type Transcriber struct {
 func NewTranscriber(ctx context.Context, options Options) (*Transcriber, error) {
 	room := options.Room
 	room.FinalOnly, room.fed, room.done = true, audio.Now(), make(chan struct{}, 1)
-	v, err := startEar(ctx, options)
+	v, err := Listen(ctx, options)
 	if err != nil {
 		return nil, err
 	}

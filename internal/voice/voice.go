@@ -49,7 +49,7 @@ type Voice struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	children sync.WaitGroup
-	speech   *tts.Cache
+	speech   tts.Synthesiser
 	floor    chan struct{} // held by the one Speak that is playing
 	echoes   echoes
 
@@ -66,20 +66,24 @@ type Voice struct {
 // Start starts the ear and the speech server. It fails only on bad settings:
 // a missing part or device is an event, and is tried again.
 func Start(ctx context.Context, options Options) (*Voice, error) {
-	v, err := startEar(ctx, options)
-	if err != nil {
-		return nil, err
+	v, err := open(ctx, options)
+	if err == nil {
+		v.startEar()
+		v.startMouth()
 	}
-	server := tts.NewServer(tts.Files{
-		Python: v.kit.Python(), Piper: v.kit.PiperVoices()[0], Folder: filepath.Join(options.Home.Cache, "speech"),
-		XTTS: v.kit.XTTSModel(), Speaker: v.settings.XTTSSpeaker, Clone: v.clonePath(),
-	})
-	v.speech = tts.NewCache(server)
-	v.children.Go(func() { server.Run(v.ctx, func(text string) { v.emit(Trouble{text}) }) })
-	return v, nil
+	return v, err
 }
 
-func startEar(ctx context.Context, options Options) (*Voice, error) {
+// Listen is Start with no speech server, and so no Speak.
+func Listen(ctx context.Context, options Options) (*Voice, error) {
+	v, err := open(ctx, options)
+	if err == nil {
+		v.startEar()
+	}
+	return v, err
+}
+
+func open(ctx context.Context, options Options) (*Voice, error) {
 	v := &Voice{options: options, events: make(chan Event, 64), floor: make(chan struct{}, 1)}
 	err := options.Settings.Section("voice", &v.settings)
 	if err != nil {
@@ -89,8 +93,24 @@ func startEar(ctx context.Context, options Options) (*Voice, error) {
 		return nil, err
 	}
 	v.ctx, v.cancel = context.WithCancel(ctx)
-	v.children.Go(func() { child.Keep(v.ctx, v.runEar, func(err error) { v.emit(Lost{err.Error()}) }) })
 	return v, nil
+}
+
+func (v *Voice) startEar() {
+	v.children.Go(func() { child.Keep(v.ctx, v.runEar, func(err error) { v.emit(Lost{err.Error()}) }) })
+}
+
+func (v *Voice) startMouth() {
+	server := tts.NewServer(tts.Files{
+		Python: v.kit.Python(), Piper: v.kit.PiperVoices()[0], Folder: filepath.Join(v.options.Home.Cache, "speech"),
+		XTTS: v.kit.XTTSModel(), Speaker: v.settings.XTTSSpeaker, Clone: v.clonePath(),
+	})
+	if room := v.options.Room; room != nil && room.Stock {
+		v.speech = server
+	} else {
+		v.speech = tts.NewCache(server)
+	}
+	v.children.Go(func() { server.Run(v.ctx, func(text string) { v.emit(Trouble{text}) }) })
 }
 
 // clonePath takes a relative path as relative to config.yaml.

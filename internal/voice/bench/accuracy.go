@@ -27,8 +27,8 @@ type Miss struct {
 	Routed []intent.Command `json:"routed"`
 }
 
-// Percent is a count as a share of the commands.
-func (a Accuracy) Percent(count int) float64 {
+
+func (a Accuracy) percent(count int) float64 {
 	return 100 * float64(count) / float64(max(1, a.Commands))
 }
 
@@ -53,7 +53,7 @@ func (l Listener) Commands(samples []float32) (commands []intent.Command, text s
 }
 
 // Score plays each take, in the noise if there is any, and calls done after it.
-func (l Listener) Score(studio *Studio, takes []Take, noise []float32, done func()) (Accuracy, error) {
+func (l Listener) Score(studio *Studio, takes []Take, noise []float32, done func(takes int)) (Accuracy, error) {
 	score := Accuracy{Commands: len(takes), Misses: []Miss{}}
 	for n, take := range takes {
 		speech, err := studio.Perform(take)
@@ -65,7 +65,7 @@ func (l Listener) Score(studio *Studio, takes []Take, noise []float32, done func
 			return score, err
 		}
 		score.add(take, text, commands)
-		done()
+		done(n + 1)
 	}
 	return score, nil
 }

@@ -68,11 +68,11 @@ func (s *Studio) Record(text string, voice int, speed float64) ([]float32, error
 		s.servers[voice] = server
 		s.running.Go(func() { server.Run(s.ctx, func(string) {}) })
 	}
-	var samples []float32
-	phrase := tts.Phrase{Text: text, Engine: tts.Piper, Speed: speed}
-	if err := s.servers[voice].Synthesise(s.ctx, phrase, func(sound tts.Sound) { samples = append(samples, sound.Samples...) }); err != nil {
+	sound, err := tts.Whole(s.ctx, s.servers[voice], tts.Phrase{Text: text, Engine: tts.Piper, Speed: speed})
+	if err != nil {
 		return nil, err
 	}
+	samples := sound.Samples
 	for len(samples) > 0 && audio.Peak(samples[len(samples)-1:]) < audible {
 		samples = samples[:len(samples)-1]
 	}

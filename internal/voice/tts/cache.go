@@ -14,6 +14,15 @@ type Synthesiser interface {
 	Synthesise(ctx context.Context, phrase Phrase, take func(Sound)) error
 }
 
+// Whole waits for all the sound of a phrase.
+func Whole(ctx context.Context, source Synthesiser, phrase Phrase) (Sound, error) {
+	var whole Sound
+	err := source.Synthesise(ctx, phrase, whole.extend)
+	return whole, err
+}
+
+func (s *Sound) extend(piece Sound) { s.Rate, s.Samples = piece.Rate, append(s.Samples, piece.Samples...) }
+
 // Cache keeps the most recently used phrases. A phrase that is asked for while
 // it is being made is made once, and streams to all who asked.
 type Cache struct {
@@ -77,9 +86,7 @@ func (c *Cache) find(ctx context.Context, phrase Phrase) *recording {
 }
 
 func (c *Cache) record(ctx context.Context, into *recording) {
-	err := c.source.Synthesise(ctx, into.phrase, func(piece Sound) {
-		c.change(func() { into.sound = Sound{piece.Rate, append(into.sound.Samples, piece.Samples...)} })
-	})
+	err := c.source.Synthesise(ctx, into.phrase, func(piece Sound) { c.change(func() { into.sound.extend(piece) }) })
 	c.change(func() {
 		into.done, into.err = true, err
 		c.recent = slices.DeleteFunc(c.recent, func(r *recording) bool { return r.err != nil })

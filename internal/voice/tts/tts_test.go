@@ -46,9 +46,9 @@ func (s source) Synthesise(_ context.Context, phrase Phrase, take func(Sound)) e
 	return s(phrase, take)
 }
 
-func collect(ctx context.Context, from Synthesiser, phrase Phrase) (samples []float32, err error) {
-	err = from.Synthesise(ctx, phrase, func(sound Sound) { samples = append(samples, sound.Samples...) })
-	return samples, err
+func collect(ctx context.Context, from Synthesiser, phrase Phrase) ([]float32, error) {
+	sound, err := Whole(ctx, from, phrase)
+	return sound.Samples, err
 }
 
 func TestAPhraseIsMadeOnceAndStreamsToAllWhoAsk(t *testing.T) {
