@@ -33,6 +33,7 @@ MAX_BODY_BYTES = 4096
 MAX_CHARACTERS = 250
 AUDIBLE = 0.01
 LEAD_SECONDS = 0.02
+CLONE_SECONDS = 30
 
 
 class Engine(Protocol):
@@ -79,7 +80,7 @@ class Xtts:
 
         config = XttsConfig()
         config.load_json(str(folder / "config.json"))
-        self._model = Model.init_from_config(config)
+        self._model = Model(config)
         self._model.load_checkpoint(config, checkpoint_dir=str(folder))
         if torch.cuda.is_available():
             self._model.cuda()
@@ -92,12 +93,20 @@ class Xtts:
         return speakers[name]["gpt_cond_latent"], speakers[name]["speaker_embedding"]
 
     def _clone(self, sample: Path, cache: Path) -> tuple[Any, Any]:
+        import soundfile  # type: ignore[import-not-found, import-untyped, unused-ignore]
         import torch
 
         saved = cache / f"{hashlib.sha256(sample.read_bytes()).hexdigest()}.pt"
         if not saved.exists():
+            # XTTS's own reader would need FFmpeg.
+            with soundfile.SoundFile(sample) as file:
+                rate, frames = file.samplerate, file.read(CLONE_SECONDS * file.samplerate, "float32", always_2d=True)
+            if len(frames) < 3 * rate:
+                raise ValueError(f"{sample} is too short to clone; record 6 to {CLONE_SECONDS} seconds")
+            sound = torch.from_numpy(frames.mean(axis=1))[None].to(self._model.device)
+            latents = self._model.get_gpt_cond_latents(sound, rate), self._model.get_speaker_embedding(sound, rate)
             partial = saved.with_suffix(".partial")
-            torch.save(self._model.get_conditioning_latents(audio_path=[str(sample)]), partial)
+            torch.save(latents, partial)
             partial.replace(saved)
         latent, embedding = torch.load(saved, map_location="cpu", weights_only=True)
         return latent, embedding
@@ -222,7 +231,7 @@ def main() -> None:
     def load_xtts() -> None:
         try:
             server.add("xtts", Xtts(arguments.xtts, arguments.speaker, arguments.clone, Path(__file__).parent))
-        except Exception as error:  # noqa: BLE001 - Piper must carry on, whatever went wrong.
+        except Exception as error:  # Piper must carry on, whatever went wrong.
             report(trouble=f"XTTS did not load, so Piper will speak: {error}")
 
     server = Server(os.environ["OUTCRY_SPEECH_TOKEN"])

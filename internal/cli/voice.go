@@ -113,7 +113,7 @@ func runCalibration(cmd *cobra.Command, symbols []string) error {
 func offerAliases(talk *interview.Interview, home config.Home, words intent.Settings, trials []calibrate.Trial) error {
 	for _, trial := range trials {
 		words.Aliases = map[string]string{trial.Alias: trial.Symbol}
-		if trial.Alias == "" || words.Validate() != nil {
+		if words.Validate() != nil {
 			continue
 		}
 		yes, err := talk.YesNo(fmt.Sprintf("Take %q to mean %s from now on?", trial.Alias, trial.Symbol), false)

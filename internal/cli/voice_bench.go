@@ -66,10 +66,8 @@ func benchVoice(cmd *cobra.Command, run bench.Run) error {
 	run.StartDaemon = func(ctx context.Context, room *voice.Room) (bench.Daemon, error) {
 		return startBenchDaemon(ctx, daemon.Options{Home: home, Settings: settings, NoModels: true, Room: room, Bus: &events.Bus{}})
 	}
-	bars := progressBars{out: cmd.ErrOrStderr()}
-	run.Progress = func(step string, done, total int) { bars.update(step, int64(done), int64(total)) }
+	run.Progress = func(step string) { cmd.PrintErrln(step + "...") }
 	report, err := run.Measure(cmd.Context())
-	bars.end()
 	if err != nil {
 		return err
 	}

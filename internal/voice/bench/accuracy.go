@@ -27,7 +27,6 @@ type Miss struct {
 	Routed []intent.Command `json:"routed"`
 }
 
-
 func (a Accuracy) percent(count int) float64 {
 	return 100 * float64(count) / float64(max(1, a.Commands))
 }
@@ -52,8 +51,8 @@ func (l Listener) Commands(samples []float32) (commands []intent.Command, text s
 	return commands, text, err
 }
 
-// Score plays each take, in the noise if there is any, and calls done after it.
-func (l Listener) Score(studio *Studio, takes []Take, noise []float32, done func(takes int)) (Accuracy, error) {
+// Score plays each take, in the noise if there is any.
+func (l Listener) Score(studio *Studio, takes []Take, noise []float32) (Accuracy, error) {
 	score := Accuracy{Commands: len(takes), Misses: []Miss{}}
 	for n, take := range takes {
 		speech, err := studio.Perform(take)
@@ -65,7 +64,6 @@ func (l Listener) Score(studio *Studio, takes []Take, noise []float32, done func
 			return score, err
 		}
 		score.add(take, text, commands)
-		done(n + 1)
 	}
 	return score, nil
 }

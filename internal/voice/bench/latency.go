@@ -163,7 +163,6 @@ func (r Run) timeOutcry(ctx context.Context, studio *Studio) ([]turn, error) {
 		}
 		// The next command must not begin in the echo of this answer.
 		time.Sleep(lead / 2)
-		r.Progress("timing Outcry", len(turns), r.Timed)
 	}
 	if len(turns) == 0 {
 		return nil, errors.New("no command was answered")
@@ -203,7 +202,6 @@ func (r Run) timeBaseline(ctx context.Context, turns []turn) ([]turn, error) {
 			return nil, errors.Join(errors.New("the baseline did not answer"), err)
 		}
 		baseline = append(baseline, t)
-		r.Progress("timing the baseline", len(baseline), len(turns))
 	}
 	return baseline, nil
 }

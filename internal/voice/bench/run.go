@@ -17,7 +17,7 @@ type Run struct {
 	Options     voice.Options
 	Router      *intent.Router
 	StartDaemon func(ctx context.Context, room *voice.Room) (Daemon, error)
-	Progress    func(step string, done, total int)
+	Progress    func(step string)
 
 	// Scored and Timed are the most commands to measure accuracy and latency on.
 	Scored, Timed int
@@ -53,10 +53,12 @@ func (r Run) Measure(ctx context.Context) (Report, error) {
 	if r.Timed == 0 {
 		return report, nil
 	}
+	r.Progress("timing Outcry")
 	turns, err := r.timeOutcry(ctx, studio)
 	if err != nil {
 		return report, err
 	}
+	r.Progress("timing the baseline")
 	baseline, err := r.timeBaseline(ctx, turns)
 	if err == nil {
 		report.Outcry, report.Baseline = new(summarise(turns)), new(summarise(baseline))
@@ -87,7 +89,8 @@ func (r Run) listen(ctx context.Context, studio *Studio, report *Report) (err er
 
 	takes := Sample(Takes(!r.Tuning), r.Scored)
 	score := func(step string, noise []float32) (*Accuracy, error) {
-		accuracy, err := listener.Score(studio, takes, noise, func(done int) { r.Progress(step, done, len(takes)) })
+		r.Progress(step)
+		accuracy, err := listener.Score(studio, takes, noise)
 		return &accuracy, err
 	}
 	if len(takes) > 0 {
@@ -105,6 +108,7 @@ func (r Run) listen(ctx context.Context, studio *Studio, report *Report) (err er
 // overhear leaves a full pause after each sentence, which gives each its best chance of passing for a command.
 func (r Run) overhear(listener Listener, studio *Studio) (*Talk, error) {
 	talk, sentences := &Talk{Staged: []string{}, Acted: []string{}}, corpus.MarketTalk(r.Talk)
+	r.Progress("hearing market talk")
 	for n, sentence := range sentences {
 		speech, err := studio.Record(sentence, n%heldOutVoice, 1)
 		if err != nil {
@@ -123,7 +127,6 @@ func (r Run) overhear(listener Listener, studio *Studio) (*Talk, error) {
 				talk.Staged = append(talk.Staged, sentence)
 			}
 		}
-		r.Progress("hearing market talk", n+1, len(sentences))
 	}
 	return talk, nil
 }

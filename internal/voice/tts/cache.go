@@ -21,7 +21,9 @@ func Whole(ctx context.Context, source Synthesiser, phrase Phrase) (Sound, error
 	return whole, err
 }
 
-func (s *Sound) extend(piece Sound) { s.Rate, s.Samples = piece.Rate, append(s.Samples, piece.Samples...) }
+func (s *Sound) extend(piece Sound) {
+	s.Rate, s.Samples = piece.Rate, append(s.Samples, piece.Samples...)
+}
 
 // Cache keeps the most recently used phrases. A phrase that is asked for while
 // it is being made is made once, and streams to all who asked.
