@@ -57,7 +57,7 @@ type wirePosition struct {
 }
 
 func (b *Broker) getPositions(*call) (any, error) {
-	positions := make([]wirePosition, len(b.Holdings))
+	positions, stakes := make([]wirePosition, len(b.Holdings)), b.stakes()
 	for at, held := range b.Holdings {
 		it, sign := instrumentOf(held.Symbol), float64(held.Quantity.Sign())
 		price, last := b.quoteAt(it, b.lastTraded()).Mid(), b.quoteAt(it, b.today.lastClose).Mid()
@@ -66,7 +66,7 @@ func (b *Broker) getPositions(*call) (any, error) {
 			return strconv.FormatFloat(sign*float64(price-base)/float64(max(base, 1)), 'f', 6, 64)
 		}
 		reserved, _ := b.heldForOrders(held.Symbol)
-		side, available := "long", held.Quantity.Sub(reserved).Sub(b.sharesCoveringCalls(held.Symbol))
+		side, available := "long", held.Quantity.Sub(reserved).Sub(b.sharesCoveringCalls(held.Symbol, stakes))
 		if sign < 0 {
 			side, available = "short", held.Quantity.Add(reserved)
 		}

@@ -123,8 +123,10 @@ func (b *Broker) postOrder(c *call) (any, error) {
 		place.Ratio = one
 		place.Legs = []wireLeg{place.wireLeg}
 		request.Limit *= market.Price(place.Side.Sign())
+	case place.Class != "mleg" && !market.IsOption(place.Symbol):
+		return nil, invalid("the practice broker takes only simple and mleg orders")
 	case place.Class != "mleg":
-		return nil, invalid("complex orders not supported for options trading or on the practice account")
+		return nil, invalid("complex orders not supported for options trading")
 	case len(place.Legs) < 2:
 		return nil, invalid("mleg orders must have at least 2 legs and at most 4 legs")
 	}

@@ -191,7 +191,7 @@ func (b *Broker) checkHoldings(request market.OrderRequest) error {
 		}
 		existing, wanted := b.held(leg.Symbol).Abs(), change(leg, request.Quantity).Abs()
 		reserved, related := b.heldForOrders(leg.Symbol)
-		if available := existing.Sub(reserved).Sub(b.sharesCoveringCalls(leg.Symbol)); wanted.GreaterThan(available) {
+		if available := existing.Sub(reserved).Sub(b.sharesCoveringCalls(leg.Symbol, b.stakes())); wanted.GreaterThan(available) {
 			refused := refuse(http.StatusForbidden, "insufficient qty available for order (requested: %s, available: %s)", wanted, available)
 			refused.Available, refused.Existing = available.String(), existing.String()
 			refused.HeldForOrders, refused.RelatedOrders = reserved.String(), related

@@ -117,11 +117,11 @@ func (b *Broker) collateral(stock string, s *stake) decimal.Decimal {
 }
 
 // sharesCoveringCalls is the shares that cannot be sold, because nothing else backs a short call.
-func (b *Broker) sharesCoveringCalls(symbol string) decimal.Decimal {
+func (b *Broker) sharesCoveringCalls(symbol string, stakes map[string]*stake) decimal.Decimal {
 	if market.IsOption(symbol) || !b.held(symbol).IsPositive() {
 		return decimal.Zero
 	}
-	return decimal.Min(b.held(symbol), decimal.NewFromInt(b.stakes()[symbol].pair(market.Call, 0).bare*market.SharesPerContract))
+	return decimal.Min(b.held(symbol), decimal.NewFromInt(stakes[symbol].pair(market.Call, 0).bare*market.SharesPerContract))
 }
 
 // cost is the cash that so many units of an order would take, negative for a credit.

@@ -1,10 +1,12 @@
 package practice_test
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -51,6 +53,39 @@ func TestAnAccountThatWasNeverClosedResumesEvenMidWrite(t *testing.T) {
 	r.open(options)
 	require.Equal(t, before, r.ledgerText())
 	require.NoError(t, r.Close())
+}
+
+// TestEveryAcknowledgedOrderSurvivesSIGKILL runs itself as a child that trades until it is killed.
+func TestEveryAcknowledgedOrderSurvivesSIGKILL(t *testing.T) {
+	const variable = "OUTCRY_TEST_PRACTICE_FILE"
+	if path := os.Getenv(variable); path != "" {
+		for r := newRig(t, practice.Options{StateFile: path}); ; {
+			fmt.Println(r.place("buy 0.01 F")().ID)
+		}
+	}
+	path := filepath.Join(t.TempDir(), "broker.jsonl")
+	for round := range 5 {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+t.Name())
+		child.Env = append(os.Environ(), variable+"="+path)
+		output, err := child.StdoutPipe()
+		require.NoError(t, err)
+		require.NoError(t, child.Start())
+		var acknowledged []string
+		for lines := bufio.NewScanner(output); lines.Scan(); {
+			if acknowledged = append(acknowledged, lines.Text()); len(acknowledged) == 3+round {
+				require.NoError(t, child.Process.Kill())
+			}
+		}
+		require.ErrorContains(t, child.Wait(), "killed")
+
+		r := newRig(t, practice.Options{StateFile: path})
+		for _, id := range acknowledged {
+			status, _ := r.call(http.MethodGet, "/v2/orders/"+id, "")
+			require.Equal(t, http.StatusOK, status, id)
+		}
+		require.Equal(t, decimal.New(int64(len(r.Ledger().Orders)), -2).String(), r.Ledger().Held("F").String())
+		require.NoError(t, r.Close())
+	}
 }
 
 func TestADamagedStateFileIsReportedAndLeftAlone(t *testing.T) {
@@ -114,7 +149,7 @@ func TestAnyHistoryAddsUpAndReplays(t *testing.T) {
 			require.Equal(t, quantity.String(), ledger.Held(symbol).String())
 		}
 		for _, order := range ledger.Orders {
-			require.EqualValues(t, order.Filled.IntPart()*int64(len(order.Legs)), filled[order.ID].IntPart())
+			require.Equal(t, order.Filled.IntPart()*int64(len(order.Legs)), filled[order.ID].IntPart())
 			require.Equal(t, order.Filled.Equal(order.Quantity), order.Status == market.StatusFilled)
 			if order.Type == market.LimitOrder && order.Filled.IsPositive() {
 				require.LessOrEqual(t, order.LegPrices[0]*market.Price(order.Legs[0].Side.Sign()), order.Limit)

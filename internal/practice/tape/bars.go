@@ -59,8 +59,8 @@ func (t *Tape) Bars(series Series, period time.Duration, from, to time.Time) ite
 func (t *Tape) bar(series Series, opens, closes time.Time, session market.Session) market.Bar {
 	open, length := series.Price(opens), closes.Sub(opens)
 	bar := market.Bar{Open: open, High: open, Low: open}
-	for sample := range time.Duration(samplesPerBar) {
-		bar.Close = series.Price(opens.Add(length * (sample + 1) / samplesPerBar))
+	for sample := range samplesPerBar {
+		bar.Close = series.Price(opens.Add(length * time.Duration(sample+1) / samplesPerBar))
 		bar.High, bar.Low = max(bar.High, bar.Close), min(bar.Low, bar.Close)
 	}
 	share := length.Seconds() / session.Close.Sub(session.Open).Seconds()

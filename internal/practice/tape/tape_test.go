@@ -19,7 +19,7 @@ var monday = market.NewDate(2027, time.January, 4)
 
 func TestEveryBuiltInNameHasALevel(t *testing.T) {
 	for _, listing := range symbols.All() {
-		require.True(t, strings.Contains(levels, "\n"+listing.Symbol+" "), "add %s to levels.txt", listing.Symbol)
+		require.NotEqual(t, -1, strings.Index(levels, "\n"+listing.Symbol+" "), "add %s to levels.txt", listing.Symbol)
 	}
 }
 

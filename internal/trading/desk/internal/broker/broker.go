@@ -26,7 +26,7 @@ var (
 
 // Refusal means that the request was definitely not carried out. Status is
 // zero for a malformed order, which is never sent.
-type Refusal struct {
+type Refusal struct { //nolint:errname // the desk's word for this outcome
 	Status, Code int
 	Message      string
 	// RelatedOrders are the working orders that hold the quantity, where the broker names them.

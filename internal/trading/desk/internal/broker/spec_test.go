@@ -106,7 +106,7 @@ func TestRequestsAndRepliesFollowAlpacasSpecification(t *testing.T) {
 	stop := r.limit(10, 0, closing(sell("NVDA")))
 	stop.Type, stop.Stop, stop.TimeInForce = market.StopOrder, 100*market.Dollar, market.GoodTillCancelled
 	resting := r.place(stop)
-	r.refusal(r.limit(900, 700, buy("SPY")))
+	require.Equal(t, http.StatusForbidden, r.refusal(r.limit(900, 700, buy("SPY"))).Status)
 	require.NoError(t, r.market.Assign(put135, 1))
 	require.NoError(t, r.market.Transfer(decimal.NewFromInt(500)))
 	require.NotEmpty(t, must(r.OpenOrders()))
