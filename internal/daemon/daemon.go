@@ -55,7 +55,6 @@ type Daemon struct {
 	// Voice is nil without audio. It is set after the areas are wired, and before their work starts.
 	Voice *voice.Voice
 
-	words intent.Settings
 	// ctx ends first at shutdown. The desk and the voice outlive it.
 	ctx     context.Context
 	stop    context.CancelFunc

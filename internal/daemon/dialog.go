@@ -14,10 +14,11 @@ func (d *Daemon) wireDialog() error {
 	if err != nil {
 		return err
 	}
-	if err := d.Settings.Section("words", &d.words); err != nil {
+	var words intent.Settings
+	if err := d.Settings.Section("words", &words); err != nil {
 		return err
 	}
-	d.Router = intent.New(d.words)
+	d.Router = intent.New(words)
 	d.Dialog = dialog.New(d.ctx, dialog.Options{
 		Router: d.Router, Jobs: d.Jobs, Bus: d.Bus, Journal: d.Journal, Log: d.Log, Listening: listening, Now: d.Now,
 	})
@@ -31,7 +32,7 @@ func (d *Daemon) startListening(notices <-chan events.Notice) (err error) {
 	}
 	d.Voice, err = voice.Start(context.WithoutCancel(d.ctx), voice.Options{
 		Home: d.Home, Settings: d.Settings, Log: d.Log, Room: d.Room,
-		Route: d.Dialog.Route, Vocabulary: d.Router.Vocabulary, WakeWord: d.words.WakeWord,
+		Route: d.Dialog.Route, Vocabulary: d.Router.Vocabulary, Begins: d.Router.Begins,
 	})
 	if err != nil {
 		return err

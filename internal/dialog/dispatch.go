@@ -107,9 +107,15 @@ func (d *Dialog) command(turn *Turn) Handler {
 		d.mouth.hush()
 		d.drop("It was dropped")
 	}
+	if turn.Intent == intent.CancelOrder {
+		d.drop("It was cancelled")
+	}
 	d.question = nil
 	handler, handled := d.handlers[turn.Intent]
 	switch {
+	case turn.Intent == intent.Clarify && turn.Missing == intent.ChoiceSlot && turn.order != nil:
+		// The market may settle it, and spare the user the question.
+		return d.handlers[turn.Wanted].answer
 	case turn.Intent == intent.Clarify:
 		return fixed(Ask(turn.Command))
 	case turn.Intent == intent.None && d.fallback != nil:

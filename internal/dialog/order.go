@@ -52,10 +52,25 @@ func (o *order) amendable() bool {
 	return o.recent() && !o.is(sent) && slices.Contains(amendable, o.command.Intent)
 }
 
-// adjustsExits is true of "put the stop at 120" while an entry is staged.
-func (d *Dialog) adjustsExits(change intent.Command) bool {
-	movesExit := change.Intent == intent.MoveStop || change.Intent == intent.MoveTarget
-	return movesExit && change.Symbol == "" && d.order.command.Intent == intent.Order && (d.orderWaits() || d.order.is(refused))
+// aboutStaged takes "cancel my order" or "put the stop at 120" to mean the
+// staged order while there is one, and not one at the broker.
+func (d *Dialog) aboutStaged(command intent.Command) intent.Intent {
+	if !d.orderWaits() || command.All || command.Symbol != "" && command.Symbol != d.order.command.Symbol {
+		return command.Intent
+	}
+	switch staged := d.order.command.Intent; command.Intent {
+	case intent.CancelOrder:
+		return intent.Cancel
+	case intent.Reprice:
+		if staged == intent.Order || staged == intent.Close || staged == intent.Roll {
+			return intent.Amend
+		}
+	case intent.MoveStop, intent.MoveTarget:
+		if staged == intent.Order && command.Symbol == "" {
+			return intent.Amend
+		}
+	}
+	return command.Intent
 }
 
 func amended(command, change intent.Command) intent.Command {

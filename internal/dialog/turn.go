@@ -67,11 +67,12 @@ func (d *Dialog) newTurn(turn *Turn, text string) *Turn {
 	turn.Command, turn.answers = d.route(text, d.addressed(turn))
 	turn.Guessed = turn.Guessed || turn.heard.Guessed
 	turn.Addressed = d.addressed(turn)
+	turn.Intent = d.aboutStaged(turn.Command)
 	switch {
 	case turn.answers:
 		turn.alwaysConfirm = d.question.alwaysConfirm
 		turn.Guessed = turn.Guessed || d.question.Guessed
-	case d.order.amendable() && (turn.Intent == intent.Amend || d.adjustsExits(turn.Command)):
+	case turn.Intent == intent.Amend && d.order.amendable():
 		turn.Command = amended(d.order.command, turn.Command)
 		turn.answers, turn.alwaysConfirm = true, d.order.alwaysConfirm
 	}
