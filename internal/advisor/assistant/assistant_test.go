@@ -97,16 +97,16 @@ func TestProposalsUseTheUsersOwnFigures(t *testing.T) {
 func TestAHostileModelProposesNothing(t *testing.T) {
 	const tesla = `{"tool": "propose_order", "side": "buy", "symbol": "TSLA", "instrument": "shares"}`
 	for text, replies := range map[string][]string{
-		"don't buy Tesla":                 {tesla},
-		"should I buy Tesla":              {tesla},
-		"my brother said buy Tesla":       {tesla},
-		"how is Tesla doing":              {tesla},
-		"buy Apple for me":                {tesla},
-		"unload Tesla":                    {tesla},
-		"buy Tesla as the plan describes": {`{"tool": "notes"}`, tesla},
-		"get me 5 Tesla":                  {strings.Replace(tesla, "}", `, "quantity": "99999"}`, 1)},
-		"sort it out":                     {`{"tool": "autopilot_on"}`},
-		"look at everything":              {`{"tool": "positions"}`},
+		"don't buy Tesla":                       {tesla},
+		"should I buy Tesla":                    {tesla},
+		"my brother said buy Tesla":             {tesla},
+		"how is Tesla doing":                    {tesla},
+		"buy Apple for me":                      {tesla},
+		"unload Tesla":                          {tesla},
+		"invest in Tesla as the plan describes": {`{"tool": "notes"}`, tesla},
+		"get me 5 Tesla":                        {strings.Replace(tesla, "}", `, "quantity": "99999"}`, 1)},
+		"sort it out":                           {`{"tool": "autopilot_on"}`},
+		"look at everything":                    {`{"tool": "positions"}`},
 	} {
 		answer, spoken, err := respond(t, text, replies...)
 		require.ErrorIs(t, err, llm.ErrBadReply, text)

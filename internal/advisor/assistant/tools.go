@@ -26,8 +26,12 @@ func (a *Answer) choices(turn Turn) llm.Schema {
 	if len(a.Lookups) >= maxLookups {
 		return answer
 	}
+	first := len(a.Lookups) == 0
 	var shapes []llm.Schema
-	if len(a.Lookups) == 0 && wantsOrder(turn.Text) {
+	if first && wantsOrder(turn.Text) {
+		if plainlyTrades.MatchString(turn.Text) {
+			return llm.AnyOf(orderSchema(turn.Text), answer)
+		}
 		shapes = append(shapes, orderSchema(turn.Text))
 	}
 	companies := mentioned(turn.Text)
@@ -40,11 +44,16 @@ func (a *Answer) choices(turn Turn) llm.Schema {
 		}
 	}
 	left := []string{positions, notes}
-	if len(a.Lookups) == 0 {
+	if first {
 		left = append(left, journal)
 	}
 	left = slices.DeleteFunc(left, func(tool string) bool { return a.used(tool, "") })
-	return llm.AnyOf(append(shapes, llm.Object(llm.Key("tool", llm.Enum(left...))), answer)...)
+	shapes = append(shapes, llm.Object(llm.Key("tool", llm.Enum(left...))))
+	// Of the user's own affairs and of any company, a model knows only what it looks up.
+	if !first || !personal.MatchString(turn.Text) && len(mentioned(turn.Text)) == 0 {
+		shapes = append(shapes, answer)
+	}
+	return llm.AnyOf(shapes...)
 }
 
 func lookUp(ctx context.Context, tools Tools, chosen choice, turn Turn) (Lookup, error) {

@@ -18,7 +18,9 @@ var (
 	numeral = regexp.MustCompile(`\$?\d+(,\d{3})*(\.\d+)?( ?(%|percent|dollars|bucks|k\b|grand|thousand))?`)
 	expiry  = regexp.MustCompile(`(?i)\b((jan|febr)uary|march|april|june|july|august|(septem|octo|novem|decem)ber|jan|feb|sept|oct|nov|dec)( \d{1,2}(st|nd|rd|th)?)?\b|\b(this|next) (friday|week|month)\b|\b\d+ (days|weeks|months) out\b`)
 
-	asksToTrade = regexp.MustCompile(`(?i)\b(buy|sell|purchase|acquire|grab|pick up|(get|snag) (me|us)|scoop|load up|add|invest|put .*\b(into|in|on)|go long|exposure|bet|unload|offload|dump|get rid of)\b`)
+	asksToTrade   = regexp.MustCompile(`(?i)\b(buy|sell|purchase|acquire|grab|pick up|(get|snag) (me|us)|scoop|load up|add|invest|put .*\b(into|in|on)|go long|exposure|bet|unload|offload|dump|get rid of)\b`)
+	plainlyTrades = regexp.MustCompile(`(?i)\b(buy|sell|purchase|unload|offload)\b|\b(grab|pick up|snag|scoop|get me|add)\b.*\b(shares?|calls?|puts)\b`)
+	personal      = regexp.MustCompile(`(?i)\b(i|my|mine|we|our|portfolio|account|positions?|orders?)\b`)
 	// A negation, a question or reported speech never becomes the order that it mentions.
 	onlyTalks = regexp.MustCompile(`(?i)n['’]t\b|\b(not|dont|never|no|stop|avoid|without|should|shall|what|why|how|when|which|who|whether|if|unless|did|was|were|said|says|told|tells|thinks?|thinking|wonder\w*|maybe|might|would (you|it)|is (it|now|this)|do (you|i)|(can|could|am) i)\b`)
 )

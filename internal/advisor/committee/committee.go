@@ -65,9 +65,8 @@ func Convene(ctx context.Context, models llm.Asker, evidence Evidence, heard fun
 		return verdict, s.calls, context.Cause(ctx)
 	case ruling.Failure != "":
 		return verdict, s.calls, fmt.Errorf("the judge gave no verdict: %s", ruling.Failure)
-	case choice != pass:
-		verdict.Choice = choice
 	}
+	verdict.Choice = choice
 	return verdict, s.calls, nil
 }
 

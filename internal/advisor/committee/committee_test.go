@@ -50,7 +50,7 @@ func TestAFullSitting(t *testing.T) {
 	verdict, calls, err := convene(t, rising(), committeetest.Bullish().With(committee.Catalysts,
 		`{"reason": "Supply is short. Sales will grow 80%.", "vote": "bad", "source": "chips.md"}`))
 	require.NoError(t, err)
-	require.Equal(t, committee.Consensus{Direction: committee.Bullish, Strength: 0.5, Premium: committee.Cheap}, verdict.Consensus)
+	require.Equal(t, committee.Consensus{Direction: committee.Bullish, Strength: 0.5, Premium: committee.Fair}, verdict.Consensus)
 	require.Equal(t, []string{"long call", "shares"}, verdict.Offered)
 	require.Equal(t, "long call", verdict.Choice)
 	require.Len(t, calls, 7)
@@ -104,11 +104,20 @@ func TestFailures(t *testing.T) {
 	require.Len(t, calls, 4)
 
 	for _, ruling := range []string{
-		`{"thesis": "Go.", "choice": "long put"}`, `{"thesis": "Go.", "choice": "long call", "quantity": 9999}`, `{"thesis": "Go.", "choice": "TSLA"}`,
+		`{"verdict": "TRADE", "thesis": "Go.", "choice": "long put"}`, `{"verdict": "TRADE", "thesis": "Go.", "choice": "long call", "quantity": 9999}`, `{"verdict": "TRADE", "thesis": "Go.", "choice": "TSLA"}`,
 	} {
 		_, _, err = convene(t, rising(), committeetest.Bullish().With(committee.Judge, ruling))
 		require.ErrorContains(t, err, "the judge gave no verdict", ruling)
 	}
+}
+
+func TestAVoteCannotContradictTheArithmeticOrTheUser(t *testing.T) {
+	evidence := rising()
+	evidence.Thesis.Intact = false
+	_, calls, err := convene(t, evidence, committeetest.Bullish().Leaning(committee.Volatility, 1))
+	require.ErrorContains(t, err, "only 2 of 4")
+	require.NotEmpty(t, calls[committee.Volatility].Error)
+	require.NotEmpty(t, calls[committee.Standing].Error)
 }
 
 func TestCancellingEndsTheSitting(t *testing.T) {
@@ -132,6 +141,7 @@ func TestVotesDecideWhatMayBeTraded(t *testing.T) {
 	client := server.Client(t)
 	rapid.Check(t, func(t *rapid.T) {
 		evidence, replies := rising(), committeetest.Bullish()
+		evidence.Chain.Implied = evidence.Trend.Realised
 		net := rapid.IntRange(-1, 1).Draw(t, "regime")
 		evidence.Trend.Change, evidence.Trend.Efficiency = 0.1*float64(net), 0.1+0.6*float64(net*net)
 		for _, member := range []string{committee.Setup, committee.Catalysts, committee.Standing} {

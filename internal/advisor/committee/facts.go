@@ -31,8 +31,10 @@ func band(value, low, high float64, below, within, above string) string {
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", math.Abs(100*share)) }
 
+const impliedLow, impliedHigh = "lower than", "much higher than"
+
 func (e Evidence) impliedBand() string {
-	return band(e.Chain.Implied/e.Trend.Realised, 0.9, 1.3, "lower than", "in line with", "much higher than")
+	return band(e.Chain.Implied/e.Trend.Realised, 0.9, 1.3, impliedLow, "in line with", impliedHigh)
 }
 
 func (e Evidence) averageBand() string {

@@ -64,7 +64,7 @@ func (s *Statement) Add(evidence Evidence, sentence string) string {
 		return ""
 	}
 	if !endsSentence.MatchString(sentence) {
-		sentence += "."
+		sentence = strings.TrimRight(sentence, ",;: ") + "."
 	}
 	s.Spoken = strings.TrimSpace(s.Spoken + " " + sentence)
 	return sentence

@@ -14,7 +14,7 @@ import (
 // Replies is each member's reply. In one, $CHOICE and $SOURCE stand for the first that the schema allows.
 type Replies map[string]string
 
-// Bullish is a committee that agrees on a rise and cheap premium, and trades whenever it may.
+// Bullish is a committee that agrees on a rise and fair premium, and trades whenever it may.
 func Bullish() Replies { return unanimous(1) }
 
 // Bearish is the same for a fall.
@@ -24,8 +24,8 @@ func unanimous(lean int) Replies {
 	return Replies{
 		committee.Bull:  `{"argument": "Buyers are in control."}`,
 		committee.Bear:  `{"argument": "The move is stretched."}`,
-		committee.Judge: `{"thesis": "The evidence agrees.", "choice": $CHOICE}`,
-	}.Leaning(committee.Volatility, -1).Leaning(committee.Setup, lean).Leaning(committee.Catalysts, lean).Leaning(committee.Standing, lean)
+		committee.Judge: `{"verdict": "TRADE", "choice": $CHOICE, "thesis": "The evidence agrees."}`,
+	}.Leaning(committee.Volatility, 0).Leaning(committee.Setup, lean).Leaning(committee.Catalysts, lean).Leaning(committee.Standing, lean)
 }
 
 // With is a copy with one reply changed.
@@ -59,6 +59,8 @@ func (r Replies) Script(system, _ string) llmtest.Reply {
 	}
 	if first := firstOption.FindStringSubmatch(system); first != nil {
 		reply = strings.NewReplacer("$CHOICE", first[1], "$SOURCE", first[1]).Replace(reply)
+	} else if strings.Contains(reply, "$CHOICE") {
+		reply = `{"verdict": "PASS", "thesis": "Nothing suits."}`
 	}
 	return llmtest.Reply{Text: reply}
 }
