@@ -13,7 +13,9 @@ type when struct {
 	weekday          time.Weekday
 	length, unitDays int
 	// ordinal tells "January 25th" from "January 25", which may be a strike.
-	ordinal                         bool
+	ordinal bool
+	// onlyFriday is a day that was split off a strike, which only an expiry would bear out.
+	onlyFriday                      bool
 	next, week, wholeMonth, monthly bool
 }
 

@@ -18,6 +18,8 @@ const (
 type turn struct {
 	today                       market.Date
 	addressed, please, question bool
+	// repeated is a sentence from which an echo or a stutter was removed.
+	repeated bool
 }
 
 // draft is one reading of a sentence while its tags and slots are applied.
@@ -117,6 +119,10 @@ func (d *draft) addStrike(v value) {
 	d.strikes[stage][d.strikeCount[stage]] = v.Value
 	d.strikeCount[stage]++
 	d.rewritten = d.rewritten || v.rewritten
+	if v.day != 0 {
+		set(d, &d.when().day, v.day)
+		d.when().onlyFriday = true
+	}
 }
 
 // rankPrices prefers $2.50 for an option's "two fifty" and $250 for a share's.
@@ -125,7 +131,9 @@ func (d *draft) rankPrices() {
 		d.rewritten = d.rewritten || v.rewritten
 		asHundreds := v.Form == spoken.Hundreds || v.digits && v.Form == spoken.Plain && v.Whole() && v.Int() > 100 && !v.rewritten
 		switch {
-		case v.rewritten && (d.Level != 0 || v.Form == spoken.Money && !d.isOption()):
+		case v.raised && (d.isOption() || v.Value == d.Limit):
+			d.invalid = true
+		case v.rewritten && !v.raised && (d.Level != 0 || v.Form == spoken.Money && !d.isOption()):
 			d.invalid = true
 		case v.rewritten && (v.Form == spoken.Money || !d.isOption()):
 			d.cost += unlikely

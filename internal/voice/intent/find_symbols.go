@@ -1,8 +1,6 @@
 package intent
 
 import (
-	"slices"
-
 	"outcry/internal/voice/spoken"
 )
 
@@ -34,7 +32,8 @@ func (s *sentence) findSymbols(at int, _ *slotKind) {
 		}
 	}
 	switch {
-	case s.bySound && !s.namesSymbol(at):
+	// A sentence that opens with a doubtful name is talk.
+	case s.maxDoubt > 0 && at > 0 && !s.is(at, knownName):
 		s.findBySound(at)
 	case len(exact) == 1 && s.values[exact[0].Value].obscure:
 		s.findRivals(at, int(exact[0].End))
@@ -51,7 +50,7 @@ func (s *sentence) findNames(at int) {
 		if !found && token.Possessive {
 			named, found = s.lexicon.names[string(joined[:len(joined)-1])]
 		}
-		if !found || named.obscure && s.allCommandWords(at, end) {
+		if !found || named.obscure && s.familiar(at, end) {
 			continue
 		}
 		if named.obscure && !token.Proper {
@@ -86,12 +85,12 @@ func (s *sentence) findTickers(at int) {
 			continue
 		}
 		cost := 0
-		switch small := smallWords[text] || s.words[end-1] >= 0; {
+		switch word := s.is(end-1, small) || s.words[end-1] >= 0; {
 		case end > at+1:
 			ticker.clarity = distinct
-		case small && (!capitals || len(text) == 1 && smallWords[text]):
+		case word && (!capitals || len(text) == 1 && s.is(end-1, small)):
 			continue
-		case small:
+		case word:
 			ticker.clarity, cost = everyday, lastResort
 		case capitals:
 			ticker.clarity = distinct
@@ -103,34 +102,15 @@ func (s *sentence) findTickers(at int) {
 	}
 }
 
-func (s *sentence) allCommandWords(from, to int) bool {
-	for at := from; at < to; at++ {
-		if s.words[at] < 0 && !smallWords[s.tokens[at].Text] && !s.tokens[at].IsNumber() {
-			return false
-		}
-	}
-	return true
-}
-
-// namesSymbol reports a token that is a well-known name or ticker as it stands.
-func (s *sentence) namesSymbol(at int) bool {
-	token := s.tokens[at]
-	if named, found := s.lexicon.names[token.Text]; found && !named.obscure {
-		return s.words[at] < 0
-	}
-	ticker, found := s.lexicon.tickers[token.Text]
-	return found && len(token.Text) > 2 && !smallWords[token.Text] && (token.Capitals || ticker.clarity == distinct)
-}
-
 func (s *sentence) findBySound(at int) {
 	for extra, heard := range s.sounds(at) {
 		end := at + extra + 1
-		if extra > 0 && s.namesSymbol(end-1) {
+		if extra > 0 && s.is(end-1, knownName) {
 			return
 		}
 		surcharge := 0
-		if s.allCommandWords(at, end) {
-			if smallWords[s.tokens[at].Text] || decisive[s.tokens[at].Text] {
+		if s.familiar(at, end) {
+			if s.is(at, small|decisive) {
 				continue
 			}
 			surcharge = spoken.Phoneme / 3
@@ -140,7 +120,7 @@ func (s *sentence) findBySound(at int) {
 		}
 		for index := range s.lexicon.voiced {
 			name := &s.lexicon.voiced[index]
-			if distance, near := name.Distance(heard, name.tolerance-surcharge); near {
+			if distance, near := name.Distance(&heard, min(name.tolerance, s.maxDoubt)-surcharge); near {
 				s.offer(value{listing: listing{symbol: name.symbol, clarity: everyday}}, end, 0, max(distance+surcharge, leastDoubt))
 			}
 		}
@@ -149,13 +129,10 @@ func (s *sentence) findBySound(at int) {
 
 // findRivals offers "Amazon" beside "Emerson", so that the user is asked which.
 func (s *sentence) findRivals(at, end int) {
-	sounds := s.sounds(at)
-	if end-at > len(sounds) {
-		return
-	}
+	heard := soundOfAll(s.tokens[at:end]).Print()
 	for index := range s.lexicon.voiced {
 		name := &s.lexicon.voiced[index]
-		if _, near := name.Distance(sounds[end-at-1], min(name.tolerance*5/6, spoken.Phoneme)); near {
+		if _, near := name.Distance(&heard, min(name.tolerance*5/6, spoken.Phoneme)); near {
 			s.offer(value{listing: listing{symbol: name.symbol, clarity: everyday}}, end, 1, 0)
 		}
 	}
@@ -164,9 +141,7 @@ func (s *sentence) findRivals(at, end int) {
 // findUnknown takes words that no command uses as a name that must be asked for.
 func (s *sentence) findUnknown(at int, _ *slotKind) {
 	for end := at + 1; end <= min(at+longestMishearing, len(s.tokens)) && !s.knownOnly; end++ {
-		token := s.tokens[end-1]
-		pronoun := slices.Contains([]string{"it", "that", "this", "her", "all", "now", "on"}, token.Text) && end == at+1
-		if !pronoun && (s.words[end-1] >= 0 || token.IsNumber() || barriers[token.Text]) {
+		if s.is(end-1, commandWord|numeral|barrier) && (end > at+1 || !s.is(at, pronoun)) {
 			return
 		}
 		s.offer(value{}, end, spoken.Phoneme, 0)

@@ -15,8 +15,8 @@ func (d *draft) finish() bool {
 	if d.count != 0 {
 		d.Quantity = d.count.Decimal()
 	}
-	d.finishDates()
 	d.finishStrikes()
+	d.finishDates()
 	d.rankPrices()
 	if d.intent == Order {
 		d.finishOrder()
@@ -57,7 +57,10 @@ func (i Intent) trades() bool { return i == Order || i == Close || i == CloseAll
 
 // meant refuses what is more likely talk than a command.
 func (d *draft) meant() bool {
-	if d.clarity == ordinary && !d.noun {
+	if d.clarity == ordinary && (!d.noun || d.doubt > leastDoubt) {
+		return false
+	}
+	if d.question && !d.request && (d.intent.trades() || d.intent == AutopilotOn) {
 		return false
 	}
 	if !d.intent.trades() {
@@ -67,12 +70,10 @@ func (d *draft) meant() bool {
 	switch {
 	case d.hedged && !d.please: // "would you buy Tesla" asks for an opinion
 		return false
-	case d.question && !d.request && !sized:
-		return false
 	case d.noun || d.intent == CloseAll:
 		return true
 	}
-	return sized || !d.article && d.doubt == 0 && d.clarity == distinct
+	return sized || !d.article && d.doubt == 0 && !d.repeated && d.clarity == distinct
 }
 
 func (d *draft) finishOrder() {
@@ -199,9 +200,17 @@ func (d *draft) rankDay(parts when, series *Series) {
 	switch {
 	case parts.month != 0 && parts.day == 0:
 		d.cost += lessLikely / 2
+		// In "February 1900 puts" the 19th has swallowed the start of the strike.
+		hundreds := series.Strike / (100 * market.Dollar)
+		year, month, _ := series.ExpiryTo.Parts()
+		if day := market.NewDate(year, month, int(hundreds)); series.Strike%(100*market.Dollar) == 0 && hundreds >= 10 && day <= series.ExpiryTo && day.Weekday() == time.Friday {
+			series.Strike, d.lacks = 0, StrikeSlot
+		}
+	case parts.onlyFriday && series.Expiry.Weekday() != time.Friday:
+		d.invalid = true
 	case parts.day == 0 || parts.ordinal || series.Expiry.Weekday() == time.Friday:
 	case series.Expiry.Weekday() == time.Saturday || series.Expiry.Weekday() == time.Sunday:
-		d.cost += lessLikely + lessLikely/2
+		d.cost += unlikely
 	default:
 		d.cost += lessLikely
 	}

@@ -12,6 +12,8 @@ import (
 type voicedWord struct {
 	spoken.Print
 	tolerance int
+	// link is a word so lightly said that any other such may be written for it.
+	link bool
 }
 
 type tagAction struct {
@@ -53,7 +55,7 @@ func mustCompile(entries []entry) *grammar {
 	}
 	for _, word := range g.machine.Words {
 		sound := spoken.Pronounce(word)
-		g.sounds = append(g.sounds, voicedWord{sound.Print(), 30 + 14*len(sound)})
+		g.sounds = append(g.sounds, voicedWord{sound.Print(), tolerance(word, sound), word == "of" || word == "in"})
 	}
 	for _, name := range g.machine.Slots {
 		if slotKinds[name].find == nil {

@@ -57,11 +57,7 @@ func wordSet(words string) map[string]bool {
 var (
 	everydayNames = wordSet("target block snap arm unity coke visa diamonds cubes spiders riot lucid zoom affirm carnival celsius chewy vertex southwest russell")
 	wordTickers   = wordSet("low cost cat net app path dash spot snow shop hood coin plug pep pins hon hal ma pm mo de et ms dis mu ko luv")
-	// smallWords are tickers only in capitals, whatever stands beside them.
-	smallWords = wordSet(`a i an the my our your his her him he she we us you they them it its this that these those all any some more few
-		on in at to of for by up out off and or so as be is are was has had can do go now new next one two ten else too well good big
-		real nice cheap free very just also here there few other own long short open half`)
-	legalWords = wordSet(`inc incorporated corp corporation co company ltd limited plc llc lp l n nv s sa ag se common class ordinary
+	legalWords    = wordSet(`inc incorporated corp corporation co company ltd limited plc llc lp l n nv s sa ag se common class ordinary
 		american depositary ads shares stock new the`)
 )
 
@@ -83,7 +79,7 @@ func newLexicon(aliases map[string]string, assets []market.Asset) *lexicon {
 		l.tickers[ticker] = listing{symbol: known.Symbol}
 		if wordTickers[ticker] || len(ticker) == 1 {
 			l.tickers[ticker] = listing{symbol: known.Symbol, clarity: ordinary}
-		} else if !smallWords[ticker] {
+		} else if !isSmall(ticker) {
 			delete(l.names, ticker)
 		}
 		for length := range len(ticker) {
@@ -91,7 +87,7 @@ func newLexicon(aliases map[string]string, assets []market.Asset) *lexicon {
 		}
 		if len(ticker) >= 3 {
 			// One wrong letter makes another ticker, so letters get little leeway.
-			l.voiced = append(l.voiced, voicedName{spoken.Spelled(ticker).Print(), known.Symbol, 2 * spoken.Phoneme / 3})
+			l.voiced = append(l.voiced, voicedName{spoken.Spelled(ticker).Print(), known.Symbol, 7 * spoken.Phoneme / 10})
 		}
 	}
 	for _, known := range symbols.All() {
@@ -123,7 +119,7 @@ func (l *lexicon) addName(name, symbol string) {
 		return
 	}
 	sound := soundOfAll(tokens)
-	l.voiced = append(l.voiced, voicedName{sound.Print(), symbol, 15 + 18*len(sound)})
+	l.voiced = append(l.voiced, voicedName{sound.Print(), symbol, min(15+18*len(sound), wordDoubt)})
 }
 
 // addAssets names each company in full and by its first words, where no other begins so.
@@ -175,4 +171,14 @@ func companyWords(name string) []spoken.Token {
 		}
 	}
 	return words
+}
+
+// plainlyNames reports a token that is a well-known name, or a ticker, as it
+// stands. AMT may be unknown here, but it is a ticker, and no way to write AMD.
+func (l *lexicon) plainlyNames(token spoken.Token) bool {
+	if named, found := l.names[token.Text]; found && !named.obscure || token.Capitals && (len(token.Text) == 3 || len(token.Text) == 4) {
+		return true
+	}
+	ticker, found := l.tickers[token.Text]
+	return found && len(token.Text) > 2 && ticker.clarity == distinct
 }

@@ -20,21 +20,21 @@ const (
 // readings is the ways to read the sentence, best first. They last until it is next loaded.
 func (s *sentence) readings(t turn) (drafts []draft, complete bool) {
 	s.drafts = s.drafts[:0]
-	s.collect(t, 0)
+	s.collect(t)
 	complete = !s.search.Extendable()
 	if len(s.drafts) > 0 && s.drafts[0].lacks == "" {
 		return s.drafts, complete
 	}
 	if allowed := s.doubtAllowed(); allowed > 0 {
-		s.restart(true)
-		s.collect(t, allowed)
+		s.restart(allowed)
+		s.collect(t)
 	}
 	return s.drafts, false
 }
 
-func (s *sentence) collect(t turn, maxDoubt int32) {
+func (s *sentence) collect(t turn) {
 	best := int32(math.MaxInt32 - readingMargin)
-	s.search.Run(s.grammar.machine, s, maxDoubt)
+	s.search.Run(s.grammar.machine, s, int32(s.maxDoubt))
 	s.search.Matches(func(match wordexp.Match) int32 {
 		s.drafts = append(s.drafts, draft{turn: t, cost: match.Cost, doubt: match.Doubt})
 		if d := &s.drafts[len(s.drafts)-1]; s.apply(d, match) && d.cost <= best+readingMargin {
@@ -80,7 +80,7 @@ func (s *sentence) apply(d *draft, match wordexp.Match) bool {
 // command makes one command of the readings, or a question if they differ in what the market cannot settle.
 func command(drafts []draft) Command {
 	best := &drafts[0]
-	c := Command{Intent: best.intent, Slots: best.Slots, Guessed: best.doubt > 0 || best.rewritten || best.question && !best.request && best.intent.trades()}
+	c := Command{Intent: best.intent, Slots: best.Slots, Guessed: best.doubt > 0 || best.rewritten || best.repeated && best.intent.trades()}
 	unclear := false
 	for index := 1; index < len(drafts); index++ {
 		other := &drafts[index]

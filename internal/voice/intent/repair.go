@@ -1,67 +1,90 @@
 package intent
 
 import (
+	"outcry/internal/market"
 	"outcry/internal/voice/intent/wordexp"
 	"outcry/internal/voice/spoken"
 )
 
-var (
-	// barriers make a sentence a negation, a question, a report or a second
-	// thought. They are never part of a guess.
-	barriers = wordSet(`not dont never no didnt doesnt wont cant cannot shouldnt wouldnt isnt without stop should would could shall might maybe
-		if when unless whether why said says told sold bought buys sells buying selling halted halts wait sorry mean meant but except`)
-	// decisive words each have an opposite, so they stand for themselves alone.
-	decisive = wordSet(`buy sell call calls put puts on off up down above below start open close half all debit credit bull bear long short
-		january february march april june july august september october november december monday tuesday wednesday thursday friday
-		today tomorrow yesterday next last million billion minus percent`)
-)
-
+// Doubt is measured as spoken.Print.Distance is, in hundredths of a phoneme.
 const (
-	longestMishearing = 3 // tokens
 	// leastDoubt marks a perfect homophone, "by" for "buy", as a guess.
 	leastDoubt = 5
+	// familiarDoubt is the most for taking one command word for another.
+	familiarDoubt = 60
+	// wordDoubt is the most for one word or name, and sentenceDoubt for them all.
+	wordDoubt     = 150
+	sentenceDoubt = 240
+
+	longestMishearing = 3 // tokens
 	// mostStrangers is how many words a repairable sentence may have that no command uses.
-	mostStrangers = 6
+	mostStrangers = 4
 )
+
+// tolerance is how far from a word a sound may be and still be taken for it.
+func tolerance(word string, sound spoken.Sound) int {
+	switch {
+	case wordTraits[word]&unguessed != 0 || len(word) == 1:
+		return -1
+	case wordTraits[word]&decisive != 0 || len(sound) <= 2:
+		return 32 + 14*len(sound)
+	}
+	return min(45+16*len(sound), wordDoubt)
+}
 
 // doubtAllowed is how much guessing a sentence can bear: the longer it is, the
 // less likely that it is near a command by chance.
-func (s *sentence) doubtAllowed() int32 {
+func (s *sentence) doubtAllowed() int {
 	strangers, phonemes := 0, 0
 	for at, token := range s.tokens {
-		if s.words[at] < 0 && !token.IsNumber() {
+		if word := s.words[at]; word >= 0 {
+			phonemes += len(s.grammar.sounds[word].Sound)
+			continue
+		}
+		phonemes += max(len(token.Text)*6/7+1, 3)
+		if !s.is(at, numeral|knownName) {
 			strangers++
 		}
 	}
 	if strangers > mostStrangers {
 		return 0
 	}
-	for at, token := range s.tokens {
-		if word := s.words[at]; word >= 0 {
-			phonemes += len(s.grammar.sounds[word].Sound)
-		} else {
-			phonemes += max(len(token.Text)*6/7+1, 3)
-		}
-	}
-	return int32(min(12*phonemes-25, 260))
+	return min(12*phonemes-25, sentenceDoubt)
 }
 
-// sounds is how the one, two and three tokens from a position sound, as far as they may be guessed at.
+// hearing is how the tokens from a position sound: the first alone, the first two, and so on.
+type hearing struct {
+	known  bool
+	count  int
+	prints [longestMishearing]spoken.Print
+	// limits is the most doubt for taking each of them for a command word.
+	limits [longestMishearing]int
+}
+
+// sounds is the stretches from a position that may be guessed at.
 func (s *sentence) sounds(at int) []spoken.Print {
-	if s.heard[at] == nil {
-		s.heard[at] = make([]spoken.Print, 0, longestMishearing)
-		if token := s.tokens[at]; !token.IsNumber() && (!barriers[token.Text] || token.Text == "could" && at > 2) {
-			first := s.soundOf(at)
-			s.heard[at] = append(s.heard[at], first.Print())
-			if at+1 < len(s.tokens) {
-				rest := s.sounds(at + 1)
-				for _, more := range rest[:min(len(rest), longestMishearing-1)] {
-					s.heard[at] = append(s.heard[at], (first + more.Sound).Print())
+	h := &s.heard[at]
+	// Deep in a sentence "could" is no question, and is often written for "put".
+	if !h.known && !s.is(at, numeral) && (!s.is(at, barrier) || s.tokens[at].Text == "could" && at > 2) {
+		first := s.soundOf(at)
+		h.prints[0], h.count = first.Print(), 1
+		if at+1 < len(s.tokens) {
+			for _, rest := range s.sounds(at + 1) {
+				if h.count < longestMishearing {
+					h.prints[h.count] = (first + rest.Sound).Print()
+					h.count++
 				}
 			}
 		}
+		for extra := range h.count {
+			h.limits[extra] = s.maxDoubt
+			if s.familiar(at, at+extra+1) {
+				h.limits[extra] = min(s.maxDoubt, familiarDoubt+extra*spoken.Phoneme/4)
+			}
+		}
 	}
-	return s.heard[at]
+	h.known = true
+	return h.prints[:h.count]
 }
 
 func (s *sentence) soundOf(at int) spoken.Sound {
@@ -77,7 +100,7 @@ func (s *sentence) soundOf(at int) spoken.Sound {
 
 // Guessable reports whether a token may be taken for a command word that it is not.
 func (s *sentence) Guessable(at int) bool {
-	return s.bySound && !decisive[s.tokens[at].Text] && len(s.sounds(at)) > 0 && !s.namesSymbol(at)
+	return s.maxDoubt > 0 && !s.is(at, decisive|knownName) && len(s.sounds(at)) > 0
 }
 
 // Near is the spans from a position that sound like a word.
@@ -85,19 +108,27 @@ func (s *sentence) Near(at int, word int32) []wordexp.Span {
 	found := &s.near[at*len(s.grammar.sounds)+int(word)]
 	if !found.known {
 		from := len(s.spans)
-		meant := s.grammar.sounds[word]
-		for extra, heard := range s.heard[at] {
-			if s.words[at+extra] == word || extra > 0 && decisive[s.tokens[at+extra].Text] {
-				break
-			}
-			if distance, near := meant.Distance(heard, meant.tolerance); near {
-				doubt := int32(max(distance, leastDoubt))
-				s.spans = append(s.spans, wordexp.Span{End: int32(at + extra + 1), Cost: doubt, Doubt: doubt})
-			}
-		}
+		s.findNear(at, word)
 		*found = run{int16(from), int16(len(s.spans)), true}
 	}
 	return s.spans[found.from:found.to]
+}
+
+func (s *sentence) findNear(at int, word int32) {
+	meant, heard := &s.grammar.sounds[word], &s.heard[at]
+	for extra := range heard.count {
+		if meant.tolerance < 0 || s.words[at+extra] == word || s.is(at+extra, decisive|knownName) {
+			return
+		}
+		distance, near := meant.Distance(&heard.prints[extra], min(meant.tolerance, heard.limits[extra]))
+		if !near && meant.link && extra == 0 && s.is(at, link) {
+			distance, near = familiarDoubt, true
+		}
+		if near {
+			doubt := int32(max(distance, leastDoubt))
+			s.spans = append(s.spans, wordexp.Span{End: int32(at + extra + 1), Cost: doubt, Doubt: doubt})
+		}
+	}
 }
 
 // Skip is the doubt of ignoring a short stray word, such as the "or" of "NVDA or calls".
@@ -105,11 +136,17 @@ func (s *sentence) Skip(at int) int32 {
 	if !s.Guessable(at) || at == 0 || at+1 == len(s.tokens) {
 		return 0
 	}
-	sound := s.heard[at][0]
-	if len(sound.Sound) > 3 || s.tokens[at+1].IsNumber() && (s.tokens[at-1].IsNumber() || soundsLikeCount(sound)) {
+	length := len(s.sounds(at)[0].Sound)
+	if length > 3 {
 		return 0
 	}
-	return int32(40 + 20*len(sound.Sound))
+	// Beside a number, the word may be a part of it or a choice between two.
+	if s.is(at+1, numeral) {
+		if _, isCount := s.countBySound(at); isCount || s.is(at-1, numeral) {
+			return 0
+		}
+	}
+	return int32(40 + 20*length)
 }
 
 // countSounds holds one to twelve, the counts that are one word and have look-alikes.
@@ -120,17 +157,20 @@ var countSounds = func() (sounds [12]spoken.Print) {
 	return sounds
 }()
 
-// nearestCount reads a word that is no number, such as "to" or "ate", as the count that it sounds like.
-func nearestCount(heard spoken.Print) (count, doubt int) {
-	for at, sound := range countSounds {
-		if distance, near := sound.Distance(heard, spoken.Phoneme/3+2); near {
-			return at + 1, max(distance, leastDoubt)
-		}
-	}
-	return 0, 0
+type guessedCount struct {
+	value
+	doubt int
 }
 
-func soundsLikeCount(heard spoken.Print) bool {
-	count, _ := nearestCount(heard)
-	return count > 0
+// countBySound reads a word that is no number, such as "to" or "ate", as the count that it sounds like.
+func (s *sentence) countBySound(at int) (guessedCount, bool) {
+	if s.Guessable(at) && len(s.heard[at].prints[0].Sound) <= 6 {
+		for index := range countSounds {
+			if distance, near := countSounds[index].Distance(&s.heard[at].prints[0], familiarDoubt*3/5); near {
+				count := spoken.Number{Value: market.Price(index+1) * market.Dollar, Form: plain}
+				return guessedCount{value{Number: count}, max(distance, leastDoubt)}, true
+			}
+		}
+	}
+	return guessedCount{}, false
 }

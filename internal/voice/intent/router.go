@@ -65,7 +65,8 @@ func (r *Router) match(heard utterance) Command {
 	case heard.confirms():
 		return Command{Intent: Confirm}
 	}
-	tokens, repeated := once(heard.tokens)
+	tokens := once(heard.tokens)
+	heard.repeated = len(tokens) < len(heard.tokens)
 	s := sentences.Get().(*sentence)
 	defer sentences.Put(s)
 	s.load(commandGrammar(), r.lexicon.Load(), tokens)
@@ -75,6 +76,5 @@ func (r *Router) match(heard utterance) Command {
 	}
 	c := command(drafts)
 	c.Complete = complete && c.Intent != Clarify
-	c.Guessed = c.Guessed || repeated && c.Intent.trades()
 	return c
 }

@@ -13,6 +13,10 @@ type value struct {
 	spoken.Number
 	// digits is a number written in digits, and rewritten one whose point was moved.
 	digits, rewritten bool
+	// raised is "1.35" read as 135.
+	raised bool
+	// day is the 19 of "March 1911 puts", read as the 19th and 11.
+	day int
 }
 
 // run is a stretch of sentence.spans. A position's runs are worked out when first asked for.
@@ -27,19 +31,21 @@ type sentence struct {
 	lexicon *lexicon
 	tokens  []spoken.Token
 	words   []int32
-	bySound bool
+	traits  []trait
+	// maxDoubt is zero until the sentence is tried by sound.
+	maxDoubt int
 	// knownOnly lets no unknown name fill a slot.
 	knownOnly bool
 
-	values  []value
-	spans   []wordexp.Span
-	filled  []run
-	near    []run
-	numbers []spoken.Number
-	// heard has, for each position, the sounds of the one, two and three tokens that begin there.
-	heard  [][]spoken.Print
-	search wordexp.Search
-	drafts []draft
+	values   []value
+	spans    []wordexp.Span
+	filled   []run
+	near     []run
+	numbers  []spoken.Number
+	numbered []run
+	heard    []hearing
+	search   wordexp.Search
+	drafts   []draft
 }
 
 func (s *sentence) load(g *grammar, names *lexicon, tokens []spoken.Token) {
@@ -47,15 +53,20 @@ func (s *sentence) load(g *grammar, names *lexicon, tokens []spoken.Token) {
 	for _, token := range tokens {
 		s.words = append(s.words, int32(g.machine.Word(token.Text)))
 	}
-	s.heard = zeroed(s.heard, len(tokens))
+	s.traits = s.traits[:0]
+	for at := range tokens {
+		s.traits = append(s.traits, s.traitsOf(at))
+	}
+	s.numbers, s.numbered = s.numbers[:0], zeroed(s.numbered, len(tokens))
 	s.knownOnly = false
-	s.restart(false)
+	s.restart(0)
 }
 
-func (s *sentence) restart(bySound bool) {
-	s.bySound, s.values, s.spans = bySound, s.values[:0], s.spans[:0]
+func (s *sentence) restart(maxDoubt int) {
+	s.maxDoubt, s.values, s.spans = maxDoubt, s.values[:0], s.spans[:0]
 	s.filled = zeroed(s.filled, len(s.tokens)*len(s.grammar.slots))
-	if bySound {
+	if maxDoubt > 0 {
+		s.heard = zeroed(s.heard, len(s.tokens))
 		s.near = zeroed(s.near, len(s.tokens)*len(s.grammar.sounds))
 	}
 }

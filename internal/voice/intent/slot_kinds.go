@@ -2,6 +2,7 @@ package intent
 
 import (
 	"strings"
+	"time"
 
 	"outcry/internal/market"
 	"outcry/internal/voice/spoken"
@@ -51,7 +52,7 @@ var slotKinds = map[string]slotKind{
 	"unknown": {find: (*sentence).findUnknown, store: func(d *draft, _ value) { d.unknown = true }},
 	"count":   {find: (*sentence).findCounts, forms: plain | spoken.Hundreds, offer: (*sentence).offerCount, store: (*draft).setCount},
 	"dollars": numeric(spoken.Money, between(market.Cent, 1e9*market.Dollar, false), func(d *draft, v value) { set(d, &d.Dollars, v.Value) }),
-	"strike":  numeric(anyPrice, (*sentence).offerStrike, (*draft).addStrike),
+	"strike":  {find: (*sentence).findStrikes, forms: anyPrice, offer: (*sentence).offerStrike, store: (*draft).addStrike},
 	"width":   numeric(plain|spoken.Money, between(market.Dollar/2, 500*market.Dollar, false), func(d *draft, v value) { set(d, &d.series().Width, v.Value) }),
 	"delta":   numeric(plain, between(market.Cent, 99*market.Dollar, false), (*draft).setDelta),
 
@@ -75,11 +76,13 @@ var slotKinds = map[string]slotKind{
 }
 
 func (s *sentence) findNumbers(at int, kind *slotKind) {
-	if first := s.tokens[at]; !first.Digits && first.Text != "a" && first.Text != "point" && !first.IsNumber() {
-		return
+	found := &s.numbered[at]
+	if first := s.tokens[at].Text; !found.known && (s.is(at, numeral) || first == "a" || first == "point") {
+		from := len(s.numbers)
+		s.numbers = spoken.Numbers(s.numbers, s.tokens, at)
+		*found = run{int16(from), int16(len(s.numbers)), true}
 	}
-	s.numbers = spoken.Numbers(s.numbers[:0], s.tokens, at)
-	for _, number := range s.numbers {
+	for _, number := range s.numbers[found.from:found.to] {
 		if number.Form&kind.forms != 0 {
 			kind.offer(s, at, value{Number: number, digits: s.tokens[at].Digits})
 		}
@@ -104,10 +107,8 @@ func between(least, most market.Price, wholeOnly bool) func(*sentence, int, valu
 
 func (s *sentence) findCounts(at int, kind *slotKind) {
 	s.findNumbers(at, kind)
-	if s.Guessable(at) {
-		if count, doubt := nearestCount(s.heard[at][0]); count > 0 {
-			s.offer(value{Number: spoken.Number{Value: market.Price(count) * market.Dollar, Form: plain}}, at+1, 0, doubt)
-		}
+	if count, found := s.countBySound(at); found {
+		s.offer(count.value, at+1, 0, count.doubt)
 	}
 }
 
@@ -134,6 +135,16 @@ func (s *sentence) offerPrice(at int, number value) {
 	if text := s.tokens[at].Text; number.digits && number.End == at+1 && len(text) >= 3 && len(text) <= 5 && !strings.Contains(text, ".") && number.Int()%100 != 0 {
 		number.Value, number.rewritten = number.Value/100, true
 		s.offerNumber(number, 0)
+	} else if number.Form == plain {
+		s.offerRaised(at, number, 0)
+	}
+}
+
+// offerRaised reads "2.20" as 220, which Whisper also writes for "two twenty".
+func (s *sentence) offerRaised(at int, number value, cost int) {
+	if text := s.tokens[at].Text; number.digits && number.End == at+1 && len(text) == 4 && text[1] == '.' && text[0] != '0' && !number.Whole() {
+		number.Value, number.rewritten, number.raised = number.Value*100, true, true
+		s.offerNumber(number, cost)
 	}
 }
 
@@ -152,13 +163,51 @@ func (s *sentence) offerStrike(at int, number value) {
 		return
 	case !usual:
 		s.offerNumber(number, unlikely)
-	case number.Form == spoken.Cents && number.Int() < 10, number.Form == spoken.Hundreds && number.Int() >= 1000:
+	case number.Form == spoken.Cents && number.Int() < 10, number.Form == spoken.Hundreds && number.Int() >= 1000, number.digits && number.Int() >= 1900 && number.Int() < 2100:
 		s.offerNumber(number, lessLikely)
 	default:
 		s.offerNumber(number, 0)
 	}
-	if text := s.tokens[at].Text; number.digits && number.End == at+1 && len(text) == 4 && text[1] == '.' && text[0] != '0' && !number.Whole() {
-		number.Value, number.rewritten = number.Value*100, true
-		s.offerNumber(number, lessLikely)
+	s.offerRaised(at, number, lessLikely)
+	if number.digits && at > 0 {
+		s.offerAfterDate(at, number)
+	}
+}
+
+// offerAfterDate undoes what Whisper does to a strike that follows a date. It
+// writes "March nineteenth, ninety five" as "March 1995" or "March 19, 1995".
+func (s *sentence) offerAfterDate(at int, number value) {
+	digits := strings.Replace(s.tokens[at].Text, ".", "", 1)
+	if len(digits) < 4 || len(digits) > 5 || digits[2] == '0' || number.Form&(plain|spoken.Money) == 0 {
+		return
+	}
+	head, dotted := atoi(digits[:2]), len(digits) < len(s.tokens[at].Text)
+	if dotted && (head != number.Int() || number.Value%(market.Dollar/2) == 0) {
+		return
+	}
+	number.Value, number.rewritten = market.Price(atoi(digits[2:]))*market.Dollar, true
+	switch {
+	case isMonth(s.tokens[at-1]):
+		number.day = head
+		s.offerNumber(number, 0)
+	case at > 1 && isMonth(s.tokens[at-2]) && s.tokens[at-1].Digits && !dotted && len(digits) == 4 && (head == 19 || head == 20):
+		s.offerNumber(number, lessLikely/4)
+	}
+}
+
+func isMonth(token spoken.Token) bool {
+	_, long := time.Parse("January", token.Text)
+	_, short := time.Parse("Jan", token.Text)
+	return long == nil || short == nil
+}
+
+// findStrikes also takes the "to 10" of "April 16 to 10 puts" for "two ten".
+func (s *sentence) findStrikes(at int, kind *slotKind) {
+	s.findNumbers(at, kind)
+	if at+1 == len(s.tokens) || !s.tokens[at+1].Digits || len(s.tokens[at+1].Text) != 2 || s.tokens[at+1].Dollars {
+		return
+	}
+	if hundreds, _ := s.countBySound(at); hundreds.doubt == leastDoubt {
+		s.offer(value{Number: spoken.Number{Value: market.Price(100*hundreds.Int()+atoi(s.tokens[at+1].Text)) * market.Dollar, Form: spoken.Hundreds}}, at+2, 0, unlikely)
 	}
 }

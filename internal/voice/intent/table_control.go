@@ -6,7 +6,7 @@ var controlEntries = []entry{
 	}},
 	{Cancel, "Drop what is staged. Working orders are left alone.", []pattern{
 		{"cancel", `(no|nope|wait|sorry|hold on|hang on)* (no|nope|wait|hold on|hang on|(cancel|abort|scratch|scrap|discard) (that one?|it|this|(the|that|this)? staged? (order|trade))?|never mind that?|nevermind|forget about? (it|that))`},
-		{"don't send it", `(no|wait)* (dont|do not) (send|do) (it|that) yet?`},
+		{"don't send it", `(no|wait)* (dont|do not) (send (it|that|the order)?|do (it|that)) (just? yet|though)?`},
 		{"send it, no, wait", `send it (actually|no|wait|hold on)* (no|wait|hold on|stop|dont|cancel (that|it)?|never mind|not yet)`},
 	}},
 	{Again, "Stage the order again after \"not sent\".", []pattern{{"again", `(try|stage it)? again|restage it?`}}},
@@ -17,7 +17,8 @@ var controlEntries = []entry{
 		{"autopilot off", `(<off>|no more) <autopilot>|(turn|switch|shut|take|set)? <autopilot> (back|to)? off|((go back|switch back?|go|back) to)? (confirm|manual) mode`},
 	}},
 	{Halt, "Trip the kill switch. Exits go on working.", []pattern{
-		{"halt trading", `(halt|stop|freeze|suspend|pause) (all|the)? trading|halt (everything|all trades)|(trip|hit|pull|activate|engage) the? kill switch|emergency (stop|halt)`},
+		{"halt trading", `halt (all|the)? trading|halt (everything|all trades)`},
+		{"stop trading", `=exact ((stop|freeze|suspend|pause) all? trading|(trip|hit|pull|activate|engage) the? kill switch|emergency (stop|halt))`},
 		{"computer, halt", `(halt|kill switch) =addressed`},
 	}},
 	{Resume, "Say how to clear the kill switch, which cannot be done by voice.", []pattern{

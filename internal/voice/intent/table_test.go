@@ -20,7 +20,7 @@ func exactReadings(text string) []draft {
 	heard.addressed = true
 	var s sentence
 	s.load(commandGrammar(), router.lexicon.Load(), heard.tokens)
-	s.collect(heard.turn, 0)
+	s.collect(heard.turn)
 	return s.drafts
 }
 

@@ -18,7 +18,7 @@ var orderEntries = []entry{
 		{"ten shares of Apple", `(<place> for|i want|id like)? (<number> <shares> of {symbol}|{count} {symbol} <before> <option> <after>) <terms>`},
 	}},
 	{Amend, "Change the staged order, which is then read back again.", []pattern{
-		{"make it three", `(no|sorry|wait)* ((make|change|switch) (it|that) to?|i (said|meant)) <change>+ instead?`},
+		{"make it three", `(no|sorry|wait)* ((make|change|switch) (it|that) to?|make a|i (said|meant)) <change>+ instead?`},
 		{"change the limit to 2.40", `(no|sorry|wait)* <set> the? ((limit price?|price) to? ({limit}|market =market)|(quantity|size) to? {count}|strike to? {strike}|(expiry|expiration|date) to? <expiry>)`},
 		{"puts instead", `(do|use|try)? <change>+ instead`},
 		{"add a stop at 130", `(add|with) a (stop loss? (at|of) {stop}|{stop percent} percent stop loss?|target (at|of) {target})|with? no stop loss? =nostop`},

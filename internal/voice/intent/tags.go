@@ -75,6 +75,7 @@ var tagActions = map[string]func(d *draft, argument string){
 	"event":   func(d *draft, event string) { d.Event = Event(event) },
 
 	"addressed": func(d *draft, _ string) { d.invalid = d.invalid || !d.addressed },
+	"exact":     func(d *draft, _ string) { d.invalid = d.invalid || d.doubt > 0 },
 	"request":   func(d *draft, _ string) { d.request = true },
 	"hedged":    func(d *draft, _ string) { d.request, d.hedged = true, true },
 	"picked":    func(d *draft, _ string) { d.needsPick = true },

@@ -52,15 +52,23 @@ func (u utterance) confirms() bool {
 	return len(u.tokens) == 2 && u.tokens[0].Text+" "+u.tokens[1].Text == confirmWords && !u.question && !u.hesitated && !u.wakeGuessed
 }
 
-// once undoes a repeat of the whole sentence, which both Whisper and people in a hurry make.
-func once(tokens []spoken.Token) (single []spoken.Token, repeated bool) {
+// once undoes a repeat of the sentence or of a word, which both Whisper and people in a hurry make.
+func once(tokens []spoken.Token) []spoken.Token {
 	for length := 1; length <= len(tokens)/2; length++ {
-		if len(tokens)%length == 0 && slices.EqualFunc(tokens[length:], tokens[:len(tokens)-length], sameText) {
-			return tokens[:length], true
+		if len(tokens)%length == 0 && !tokens[0].IsNumber() && slices.EqualFunc(tokens[length:], tokens[:len(tokens)-length], sameText) {
+			return tokens[:length]
 		}
 	}
-	return tokens, false
+	for at := 1; at < len(tokens); at++ {
+		if stutter(tokens[at-1], tokens[at]) {
+			return slices.CompactFunc(slices.Clone(tokens), stutter)
+		}
+	}
+	return tokens
 }
+
+// stutter leaves out numbers and letters, which repeat for good reasons: "twenty twenty", "Q Q Q".
+func stutter(a, b spoken.Token) bool { return a.Text == b.Text && len(a.Text) > 1 && !a.IsNumber() }
 
 func sameText(a, b spoken.Token) bool { return a.Text == b.Text }
 
@@ -106,7 +114,8 @@ func (w wakeWord) strip(u *utterance) {
 		u.tokens, u.addressed, u.wakeLast, u.wakeInDoubt = u.whole[:last], true, true, !u.whole[last].Pause
 	default:
 		for end := start + 1; end <= min(start+len(w.tokens)+1, len(u.whole)); end++ {
-			if _, near := w.sound.Distance(soundOfAll(u.whole[start:end]).Print(), 8*len(w.sound.Sound)); near {
+			heard := soundOfAll(u.whole[start:end]).Print()
+			if _, near := w.sound.Distance(&heard, 8*len(w.sound.Sound)); near {
 				u.tokens, u.addressed, u.wakeGuessed, u.wakeInDoubt = u.whole[end:], true, true, true
 			}
 		}

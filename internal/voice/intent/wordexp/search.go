@@ -40,6 +40,9 @@ type arc struct {
 	slot       bool
 }
 
+// beam is how much more doubtful than the best at its position a path may be and still go on.
+const beam = 100
+
 // Search is the working memory of one match at a time. Its zero value is ready.
 type Search struct {
 	machine  *Machine
@@ -62,7 +65,14 @@ func (s *Search) Run(machine *Machine, input Input, maxDoubt int32) {
 	}
 	s.reached[0] = append(s.reached[0], 0)
 	for at, word := range words {
+		least := maxDoubt
 		for _, from := range s.reached[at] {
+			least = min(least, s.nodes[from].doubt)
+		}
+		for _, from := range s.reached[at] {
+			if s.nodes[from].doubt > least+beam {
+				continue
+			}
 			s.follow(input, at, word, from)
 			if s.nodes[from].doubt < maxDoubt && !s.nodes[from].skipped {
 				s.guess(input, at, from)
@@ -91,9 +101,9 @@ func (s *Search) guess(input Input, at int, from int32) {
 	stateIndex := s.nodes[from].state
 	here := &s.machine.states[stateIndex]
 	if input.Guessable(at) {
-		for index := range here.words {
-			for _, span := range input.Near(at, here.words[index].name) {
-				s.takeAll(from, here.words[index:index+1], span)
+		for _, word := range here.guessable {
+			for _, span := range input.Near(at, word) {
+				s.takeAll(from, named(here.words, word), span)
 			}
 		}
 	}

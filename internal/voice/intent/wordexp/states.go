@@ -15,6 +15,8 @@ type edge struct {
 // state is a point between two words. Its edges are sorted by name.
 type state struct {
 	words, frame, slots []edge
+	// guessable has the name of each of words, once.
+	guessable []int32
 	// ends holds the tags of each way to stop here.
 	ends [][]int32
 }
@@ -36,6 +38,10 @@ func buildStates(program *syntax.Prog) []state {
 		for _, edges := range [][]edge{s.words, s.frame, s.slots} {
 			slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.name, b.name) })
 		}
+		for _, word := range s.words {
+			s.guessable = append(s.guessable, word.name)
+		}
+		s.guessable = slices.Compact(s.guessable)
 		states = append(states, s)
 	}
 	return states
