@@ -40,6 +40,8 @@ type Position struct {
 	AveragePrice Price           `json:"average_price"`
 	// Price is the broker's own valuation, per share.
 	Price Price `json:"price"`
+	// DayProfit is what the holding has gained since the last close, or since it was bought today.
+	DayProfit decimal.Decimal `json:"day_profit"`
 }
 
 // ActivityKind groups the broker's activity types by what they do.
