@@ -25,11 +25,12 @@ func Read(name string, content []byte) (*record.Batch, error) {
 	if err != nil {
 		return nil, err
 	}
+	r := &reader{common: all.common, batch: &record.Batch{}, meanings: map[meaningKey]rule{}, securities: map[[2]string]security{}}
 	switch start := bytes.TrimLeft(content, "\xef\xbb\xbf \t\r\n"); {
 	case bytes.HasPrefix(start, []byte("{")), bytes.HasPrefix(start, []byte("OFXHEADER")):
 		return nil, fmt.Errorf("%s is JSON or OFX; download the history as CSV", name)
 	case bytes.HasPrefix(start, []byte("<")):
-		if content, err = flexTables(start); err != nil {
+		if content, r.xmlLines, err = flexTables(start); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -43,7 +44,6 @@ func Read(name string, content []byte) (*record.Batch, error) {
 	if tables, err = all.usable(name, tables); err != nil {
 		return nil, err
 	}
-	r := &reader{common: all.common, batch: &record.Batch{}, meanings: map[meaningKey]rule{}, securities: map[[2]string]security{}}
 	r.fillsListed = slices.ContainsFunc(tables, listsFills)
 	for _, table := range tables {
 		r.readTable(name, all.formatOf(table), table)
@@ -101,6 +101,7 @@ type reader struct {
 	table       *datafile.Table
 	title       title
 	fillsListed bool
+	xmlLines    []int
 	// lastSale dates the closed lots that a statement lists under a sale.
 	lastSale   market.Date
 	meanings   map[meaningKey]rule

@@ -22,6 +22,9 @@ var (
 
 func (r *reader) readRow(row *datafile.Row) {
 	rec := record.Record{Line: row.Line, Account: r.account(row)}
+	if r.xmlLines != nil {
+		rec.Line = r.xmlLines[min(row.Line, len(r.xmlLines))-1]
+	}
 	if !row.Blank("reference") {
 		rec.Reference = row.Text("reference")
 	}
@@ -30,7 +33,7 @@ func (r *reader) readRow(row *datafile.Row) {
 		err = errors.New((*problem).Problem)
 	}
 	if aside != "" && err == nil {
-		r.batch.SetAside = append(r.batch.SetAside, record.Remark{Line: row.Line, Reason: aside})
+		r.batch.SetAside = append(r.batch.SetAside, record.Remark{Line: rec.Line, Reason: aside})
 	}
 	r.batch.Add(rec, err)
 }
@@ -77,7 +80,7 @@ func (r *reader) outside(row *datafile.Row, rec *record.Record, held security) s
 	case rec.Quantity.IsZero() || rec.Kind == record.Cash || rec.Kind == record.Dividend || held.cashLike:
 		return ""
 	case r.format.Assets != nil && !r.format.Assets.MatchString(asset):
-		return fmt.Sprintf("%s is of the class %q, and only stocks and their options have lots", rec.Symbol, asset)
+		return fmt.Sprintf("%s is of the class %q, and only stocks and their options have lots", row.Text("symbol"), asset)
 	case !held.listed && !held.unreadOption && rec.Symbol != "" && (rec.Kind != record.Reorg || !rec.Amount.IsZero()):
 		return fmt.Sprintf("%s is not a ticker, and only stocks and their options have lots", rec.Symbol)
 	default:

@@ -12,6 +12,8 @@ import (
 // Delivery is the shares that an assignment or exercise moved.
 type Delivery struct {
 	Shares decimal.Decimal `json:"shares"`
+	// Price is the strike for each share delivered, which differs from the strike of an adjusted contract.
+	Price decimal.Decimal `json:"price"`
 	// Premium is the option's price per share before fees. It is not valid when unknown.
 	Premium decimal.NullDecimal `json:"premium"`
 	Fees    decimal.Decimal     `json:"fees"`
@@ -92,7 +94,7 @@ func impliedDelivery(t *Trade, deliverable decimal.Decimal) []portion {
 
 // deliver moves an option's premium into its shares, so that it is counted once.
 func (r *replay) deliver(h *Holding, t *Trade, options []part, s *step) {
-	d := &Delivery{Settles: SettlementDay(r.today, false), Premium: decimal.NewNullDecimal(decimal.Zero)}
+	d := &Delivery{Price: s.deliveries[0].entry.Price, Settles: SettlementDay(r.today, false), Premium: decimal.NewNullDecimal(decimal.Zero)}
 	pay := money{premium: s.amount}
 	for _, option := range options {
 		premium := option.Basis.Decimal

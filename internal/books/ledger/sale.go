@@ -78,8 +78,8 @@ func (r *replay) remove(h *Holding, t *Trade, from *position) []part {
 	oldest, left := from.take(left, r.today, nil)
 	if left.IsPositive() {
 		oldest = append(oldest, &Lot{Symbol: t.Symbol, Quantity: left, Short: from.short, Contract: t.Contract, Deliverable: deliverableOf(t.Entry)})
-		r.flag(MidPosition, h.Account, t.Symbol, "%s of %s closed on %s were opened before the history starts, so their basis is unknown.",
-			left, Describe(t.Symbol), r.today)
+		r.flag(MidPosition, h.Account, t.Symbol, "The history does not show the opening of %s closed on %s, so the basis is unknown.",
+			counted(left, t.Symbol), r.today)
 		t.Notes = append(t.Notes, "Opened before the history starts")
 	}
 	for _, lot := range oldest {
@@ -130,6 +130,17 @@ func (h *Holding) countInWheel(lot *Lot, cash decimal.Decimal) {
 	default:
 		h.Wheel.ShareGain = h.Wheel.ShareGain.Add(cash).Sub(lot.Paid)
 	}
+}
+
+func counted(quantity decimal.Decimal, symbol string) string {
+	text := quantity.String() + " " + Describe(symbol)
+	if !market.IsOption(symbol) {
+		text += " share"
+	}
+	if !quantity.Equal(one) {
+		text += "s"
+	}
+	return text
 }
 
 // Describe names a stock by its symbol and an option as traders do.

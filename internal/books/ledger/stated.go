@@ -188,6 +188,6 @@ func (r *replay) addUnknown(h *Holding, entry *record.Entry, quantity decimal.De
 		lot.Contract, lot.Deliverable = contract, deliverableOf(entry)
 	}
 	h.add(lot, r.today)
-	r.flag(MidPosition, h.Account, entry.Symbol, "%s of %s arrived on %s without a purchase, so their basis is unknown.",
-		quantity, Describe(entry.Symbol), r.today)
+	r.flag(MidPosition, h.Account, entry.Symbol, "The history does not show the purchase of %s that arrived on %s, so the basis is unknown.",
+		counted(quantity, entry.Symbol), r.today)
 }

@@ -239,7 +239,7 @@ func deliverableOf(entry *record.Entry) decimal.Decimal {
 func markRolls(trades []*Trade) {
 	opens := slices.DeleteFunc(slices.Clone(trades), func(t *Trade) bool { return t.Action != SellToOpen })
 	for _, closed := range trades {
-		if closed.Action != BuyToClose {
+		if closed.Action != BuyToClose || closed.sales[0].Opened == closed.Date {
 			continue
 		}
 		at := slices.IndexFunc(opens, func(t *Trade) bool {

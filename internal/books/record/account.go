@@ -36,12 +36,14 @@ func NewAccount(broker, title, number string) Account {
 	return Account(strings.Join(strings.Fields(broker+" "+title+" "+digits[max(0, len(digits)-4):]), " "))
 }
 
+const alpaca Account = "Alpaca"
+
 // AlpacaAccount is the account that Outcry itself trades in.
 func AlpacaAccount(kind market.AccountKind) Account {
 	if kind == market.Live {
-		return "Alpaca"
+		return alpaca
 	}
-	return Account("Alpaca " + kind)
+	return alpaca + " " + Account(kind)
 }
 
 // Broker is the broker that the name mentions, or empty.
@@ -55,7 +57,7 @@ func (a Account) Broker() string {
 
 // Simulated reports the practice and paper accounts, whose money is not real.
 func (a Account) Simulated() bool {
-	return a == AlpacaAccount(market.Practice) || a == AlpacaAccount(market.Paper)
+	return a == alpaca+" "+Account(market.Practice) || a == alpaca+" "+Account(market.Paper)
 }
 
 // Sheltered reports a name that marks a retirement or health account, whose gains are not taxed.

@@ -1,0 +1,153 @@
+// Package pdf gives the text of a PDF as rows, or its pages as pictures when it has no text.
+package pdf
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/klippa-app/go-pdfium"
+	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// Limits on one file.
+const (
+	MaxBytes = 25 << 20
+	MaxPages = 100
+
+	maxPageCharacters = 50_000
+	maxMemoryPages    = 8192 // of 64 KiB
+	patience          = time.Minute
+	// A letter page at 200 dots an inch.
+	pictureWidth, pictureHeight = 1700, 2200
+)
+
+// Document is a PDF's content: Text, or failing that Pictures.
+type Document struct {
+	Text string
+	// Pictures are the pages as PNG files.
+	Pictures [][]byte
+}
+
+// Is reports content that begins as a PDF does.
+func Is(content []byte) bool {
+	return bytes.Contains(content[:min(len(content), 1024)], []byte("%PDF-"))
+}
+
+// Read starts PDFium for this one file, in a sandbox with no access to the
+// disk. Its compiled code is kept under cache. A scan of more than mostPictures pages is refused.
+func Read(ctx context.Context, content []byte, cache string, mostPictures int) (Document, error) {
+	if len(content) > MaxBytes {
+		return Document{}, fmt.Errorf("it is over the limit of %d MiB for a PDF", MaxBytes>>20)
+	}
+	// PDFium would mend a file that is cut off, and leave out its last trades without a word.
+	if !bytes.Contains(content[max(0, len(content)-2048):], []byte("%%EOF")) {
+		return Document{}, errors.New("the PDF is cut off; download it again")
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	engine, stop, err := start(ctx, cache)
+	if err != nil {
+		return Document{}, fmt.Errorf("the PDF reader did not start: %w", err)
+	}
+	defer stop()
+	document, err := read(engine, content, mostPictures)
+	switch {
+	case err == nil:
+		return document, nil
+	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
+		return Document{}, errors.New("the PDF is locked with a password; open it and print it to a new PDF")
+	case errors.Is(err, pdfiumerrors.ErrFormat), errors.Is(err, pdfiumerrors.ErrPage):
+		return Document{}, errors.New("the PDF is damaged; download it again")
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return Document{}, fmt.Errorf("the PDF took over %s to read", patience)
+	default:
+		return Document{}, err
+	}
+}
+
+func start(ctx context.Context, cache string) (engine pdfium.Pdfium, stop func(), err error) {
+	compiled, err := wazero.NewCompilationCacheWithDir(cache)
+	if err != nil {
+		return nil, nil, err
+	}
+	pool, err := webassembly.Init(webassembly.Config{
+		Context: ctx, MaxIdle: 1, MaxTotal: 1, Stdout: io.Discard, Stderr: io.Discard,
+		FSConfig: wazero.NewFSConfig(), // without this, the whole disk is mounted
+		RuntimeConfig: wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+			WithCompilationCache(compiled).WithCloseOnContextDone(true).WithMemoryLimitPages(maxMemoryPages),
+	})
+	if err != nil {
+		return nil, nil, errors.Join(err, compiled.Close(ctx))
+	}
+	stop = func() { _, _ = pool.Close(), compiled.Close(ctx) }
+	if engine, err = pool.GetInstance(patience); err != nil {
+		stop()
+	}
+	return engine, stop, err
+}
+
+func read(engine pdfium.Pdfium, content []byte, mostPictures int) (Document, error) {
+	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &content})
+	if err != nil {
+		return Document{}, err
+	}
+	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil {
+		return Document{}, err
+	}
+	if count.PageCount > MaxPages {
+		return Document{}, fmt.Errorf("it has %d pages, over the limit of %d for a confirmation", count.PageCount, MaxPages)
+	}
+	page := func(index int) requests.Page {
+		return requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}}
+	}
+	var text strings.Builder
+	for index := range count.PageCount {
+		glyphs, err := glyphsOf(engine, page(index))
+		if err != nil {
+			return Document{}, err
+		}
+		writeRows(&text, glyphs)
+	}
+	// A scanner may stamp a page number or its own name on a picture.
+	const leastText = 60
+	if text.Len() >= leastText {
+		return Document{Text: text.String()}, nil
+	}
+	if count.PageCount > mostPictures {
+		return Document{}, fmt.Errorf("it is a scan of %d pages, and a model reads at most %d; save the pages with the trades", count.PageCount, mostPictures)
+	}
+	var document Document
+	for index := range count.PageCount {
+		picture, err := render(engine, page(index))
+		if err != nil {
+			return Document{}, err
+		}
+		document.Pictures = append(document.Pictures, picture)
+	}
+	return document, nil
+}
+
+func render(engine pdfium.Pdfium, page requests.Page) ([]byte, error) {
+	drawn, err := engine.RenderPageInPixels(&requests.RenderPageInPixels{
+		Page: page, Width: pictureWidth, Height: pictureHeight, ImageFormat: requests.RenderImageFormatGrayscale,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer drawn.Cleanup()
+	var picture bytes.Buffer
+	err = png.Encode(&picture, drawn.Result.RenderedImage)
+	return picture.Bytes(), err
+}
