@@ -18,9 +18,9 @@ type Verdict struct {
 	Consensus Consensus `json:"consensus"`
 	// Choice is the name of a candidate, or empty for a pass.
 	Choice string `json:"choice,omitempty"`
-	// Offered is the names that the judge could choose from.
-	Offered  []string  `json:"offered"`
-	Opinions []Opinion `json:"opinions"`
+	// Offered is what the judge could choose from.
+	Offered  []Candidate `json:"offered,omitempty"`
+	Opinions []Opinion   `json:"opinions"`
 	// Reflection is how the user's closed trades in the name went.
 	Reflection string `json:"reflection"`
 }
@@ -34,12 +34,24 @@ type sitting struct {
 	calls []llm.Call
 }
 
-// Convene runs the three stages, and tells heard of each opinion as it comes.
-// The calls are returned even with an error, for the journal.
-func Convene(ctx context.Context, models llm.Asker, evidence Evidence, heard func(Opinion)) (Verdict, []llm.Call, error) {
-	s := &sitting{models: models, facts: evidence.allFacts(), heard: heard}
-	verdict := Verdict{Opinions: []Opinion{evidence.regime()}, Reflection: evidence.reflection(), Offered: []string{}}
-	heard(verdict.Opinions[0])
+// Matter is what the committee is convened on.
+type Matter struct {
+	Evidence Evidence
+	// Menu is the structures that could be built.
+	Menu []Candidate
+	// Price fills in a candidate's terms and the gate's objection. It is called
+	// during the debate, and only for those that suit the consensus.
+	Price func(Candidate) Candidate
+	// Heard is told of each opinion as it comes.
+	Heard func(Opinion)
+}
+
+// Convene runs the three stages. The calls are returned even with an error, for the journal.
+func Convene(ctx context.Context, models llm.Asker, matter Matter) (Verdict, []llm.Call, error) {
+	evidence := matter.Evidence
+	s := &sitting{models: models, facts: evidence.allFacts(nil), heard: matter.Heard}
+	verdict := Verdict{Opinions: []Opinion{evidence.regime()}, Reflection: evidence.reflection()}
+	matter.Heard(verdict.Opinions[0])
 
 	votes := s.stage(ctx, analystCharacters, evidence.analysts()...)
 	verdict.Opinions = append(verdict.Opinions, votes...)
@@ -48,17 +60,17 @@ func Convene(ctx context.Context, models llm.Asker, evidence Evidence, heard fun
 	}
 	verdict.Consensus = count(verdict.Opinions)
 
+	var pricing sync.WaitGroup
+	pricing.Go(func() { verdict.Offered = verdict.Consensus.offer(matter.Menu, matter.Price) })
 	verdict.Opinions = append(verdict.Opinions, s.stage(ctx, advocateCharacters,
 		evidence.advocate(Bull, Bullish, verdict.Opinions), evidence.advocate(Bear, Bearish, verdict.Opinions))...)
+	pricing.Wait()
 	if ctx.Err() != nil {
 		return verdict, s.calls, context.Cause(ctx)
 	}
 
-	offer := verdict.Consensus.offer(evidence.Candidates)
-	for _, candidate := range offer {
-		verdict.Offered = append(verdict.Offered, candidate.Name)
-	}
-	ruling, choice := s.ask(ctx, judgeCharacters, evidence.judge(verdict, offer))
+	s.facts = evidence.allFacts(verdict.Offered)
+	ruling, choice := s.ask(ctx, judgeCharacters, evidence.judge(verdict))
 	verdict.Opinions = append(verdict.Opinions, ruling)
 	switch {
 	case ctx.Err() != nil:

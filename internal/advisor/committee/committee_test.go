@@ -25,19 +25,37 @@ func rising() committee.Evidence {
 		Sources: []committee.Source{{Name: "chips.md", Text: "Demand is far ahead of supply."}},
 		Thesis:  &committee.Thesis{Intact: true, Edge: "Software lock-in."},
 		Closed:  []committee.ClosedTrade{{Date: market.NewDate(2026, 12, 1), What: "2 calls", Profit: -310 * market.Dollar, Reason: "stop"}},
-		Candidates: []committee.Candidate{
-			{Name: "long call", Direction: committee.Bullish, Wants: committee.Cheap, Terms: "risks $900"},
-			{Name: "shares", Direction: committee.Bullish, Wants: committee.Fair, Terms: "risks $700"},
-			{Name: "bull put spread", Direction: committee.Bullish, Wants: committee.Rich, Terms: "risks $800"},
-			{Name: "long put", Direction: committee.Bearish, Wants: committee.Cheap, Terms: "risks $600"},
-			{Name: "iron condor", Direction: committee.Neutral, Wants: committee.Rich, Terms: "risks $500"},
-		},
 	}
+}
+
+var menu = []committee.Candidate{
+	{Name: "long call", Direction: committee.Bullish, Wants: committee.Cheap},
+	{Name: "shares", Direction: committee.Bullish, Wants: committee.Fair},
+	{Name: "bull put spread", Direction: committee.Bullish, Wants: committee.Rich},
+	{Name: "long put", Direction: committee.Bearish, Wants: committee.Cheap},
+	{Name: "iron condor", Direction: committee.Neutral, Wants: committee.Rich},
+}
+
+func matter(evidence committee.Evidence) committee.Matter {
+	return committee.Matter{Evidence: evidence, Menu: menu, Heard: func(committee.Opinion) {}, Price: func(c committee.Candidate) committee.Candidate {
+		c.Terms = "risks $900"
+		if c.Name == "long call" && evidence.Chain.Width > 0.2 {
+			c.Refusal = "too wide"
+		}
+		return c
+	}}
+}
+
+func offered(verdict committee.Verdict) (names []string) {
+	for _, candidate := range verdict.Offered {
+		names = append(names, candidate.Name)
+	}
+	return names
 }
 
 func convene(t *testing.T, evidence committee.Evidence, replies committeetest.Replies) (committee.Verdict, map[string]llm.Call, error) {
 	t.Helper()
-	verdict, calls, err := committee.Convene(t.Context(), llmtest.New(t, replies.Script).Client(t), evidence, func(committee.Opinion) {})
+	verdict, calls, err := committee.Convene(t.Context(), llmtest.New(t, replies.Script).Client(t), matter(evidence))
 	byMember := map[string]llm.Call{}
 	for _, call := range calls {
 		byMember[call.Member] = call
@@ -51,7 +69,7 @@ func TestAFullSitting(t *testing.T) {
 		`{"reason": "Supply is short. Sales will grow 80%.", "vote": "bad", "source": "chips.md"}`))
 	require.NoError(t, err)
 	require.Equal(t, committee.Consensus{Direction: committee.Bullish, Strength: 0.5, Premium: committee.Fair}, verdict.Consensus)
-	require.Equal(t, []string{"long call", "shares"}, verdict.Offered)
+	require.Equal(t, []string{"long call", "shares"}, offered(verdict))
 	require.Equal(t, "long call", verdict.Choice)
 	require.Len(t, calls, 7)
 	for member, call := range calls {
@@ -86,7 +104,9 @@ func TestEachStageRunsInParallel(t *testing.T) {
 		return committeetest.Bullish().Script(system, prompt)
 	})
 	var heard []string
-	verdict, _, err := committee.Convene(t.Context(), server.Client(t), rising(), func(o committee.Opinion) { heard = append(heard, o.Member) })
+	listening := matter(rising())
+	listening.Heard = func(o committee.Opinion) { heard = append(heard, o.Member) }
+	verdict, _, err := committee.Convene(t.Context(), server.Client(t), listening)
 	require.NoError(t, err)
 	require.True(t, verdict.Whole())
 	require.Len(t, heard, 8)
@@ -123,17 +143,17 @@ func TestAVoteCannotContradictTheArithmeticOrTheUser(t *testing.T) {
 func TestCancellingEndsTheSitting(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	server := llmtest.New(t, func(string, string) llmtest.Reply { cancel(); return llmtest.Reply{Hang: true} })
-	_, _, err := committee.Convene(ctx, server.Client(t), rising(), func(committee.Opinion) {})
+	_, _, err := committee.Convene(ctx, server.Client(t), matter(rising()))
 	require.ErrorIs(t, err, context.Canceled)
 	require.LessOrEqual(t, len(server.Chats()), 4)
 }
 
 func TestTheJudgeIsOfferedWhatTheGateAllows(t *testing.T) {
 	evidence := rising()
-	evidence.Candidates[0].Refusal = "too wide"
+	evidence.Chain.Width = 0.3
 	verdict, _, err := convene(t, evidence, committeetest.Bullish())
 	require.NoError(t, err)
-	require.Equal(t, []string{"shares"}, verdict.Offered)
+	require.Equal(t, []string{"shares"}, offered(verdict))
 }
 
 func TestVotesDecideWhatMayBeTraded(t *testing.T) {
@@ -150,9 +170,9 @@ func TestVotesDecideWhatMayBeTraded(t *testing.T) {
 		}
 		premium := rapid.IntRange(-1, 1).Draw(t, "premium")
 		server.SetScript(replies.Leaning(committee.Volatility, premium).Script)
-		verdict, _, err := committee.Convene(t.Context(), client, evidence, func(committee.Opinion) {})
+		verdict, _, err := committee.Convene(t.Context(), client, matter(evidence))
 		require.NoError(t, err)
-		for _, name := range verdict.Offered {
+		for _, name := range offered(verdict) {
 			require.True(t, map[string]bool{
 				"long call": net >= 2 && premium <= 0, "shares": net >= 2, "bull put spread": net >= 2 && premium > 0,
 				"long put": net <= -2 && premium <= 0, "iron condor": net*net <= 1 && premium > 0,
@@ -170,7 +190,7 @@ func TestHugeEvidenceStaysInBudget(t *testing.T) {
 		evidence.Closed = append(evidence.Closed, committee.ClosedTrade{What: long[:500], Reason: long[:500]})
 	}
 	server := llmtest.New(t, committeetest.Bullish().Script)
-	_, calls, err := committee.Convene(t.Context(), server.Client(t), evidence, func(committee.Opinion) {})
+	_, calls, err := committee.Convene(t.Context(), server.Client(t), matter(evidence))
 	require.NoError(t, err)
 	bytes, mayGenerate := 0, 0.0
 	for i, call := range calls {
@@ -183,12 +203,11 @@ func TestHugeEvidenceStaysInBudget(t *testing.T) {
 }
 
 func TestTheKeyIgnoresDriftButNotNews(t *testing.T) {
-	morning := committee.Key(rising(), "fast", "smart")
+	morning := committee.Key(rising(), menu, "fast", "smart")
 	evening := rising()
 	evening.Price, evening.Chain.Implied, evening.Chain.Width = 137*market.Dollar, 0.32, 0.05
-	evening.Candidates[0].Terms, evening.Candidates[0].Refusal = "risks $950", "the market is closed"
-	require.Equal(t, morning, committee.Key(evening, "fast", "smart"))
-	require.NotEqual(t, morning, committee.Key(evening, "fast", "another"))
+	require.Equal(t, morning, committee.Key(evening, menu, "fast", "smart"))
+	require.NotEqual(t, morning, committee.Key(evening, menu, "fast", "another"))
 	for name, change := range map[string]func(*committee.Evidence){
 		"a gap":        func(e *committee.Evidence) { e.Price = 125 * market.Dollar },
 		"rich options": func(e *committee.Evidence) { e.Chain.Implied = 0.7 },
@@ -199,6 +218,6 @@ func TestTheKeyIgnoresDriftButNotNews(t *testing.T) {
 	} {
 		changed := rising()
 		change(&changed)
-		require.NotEqual(t, morning, committee.Key(changed, "fast", "smart"), name)
+		require.NotEqual(t, morning, committee.Key(changed, menu, "fast", "smart"), name)
 	}
 }

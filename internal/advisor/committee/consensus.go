@@ -98,8 +98,11 @@ func (c Consensus) suits(candidate Candidate) bool {
 
 // offer is what the judge may choose from: the candidates that suit the
 // consensus, and of those the ones that the gate allows, if it allows any.
-func (c Consensus) offer(candidates []Candidate) []Candidate {
-	suited := slices.DeleteFunc(slices.Clone(candidates), func(candidate Candidate) bool { return !c.suits(candidate) })
+func (c Consensus) offer(menu []Candidate, price func(Candidate) Candidate) []Candidate {
+	suited := slices.DeleteFunc(slices.Clone(menu), func(candidate Candidate) bool { return !c.suits(candidate) })
+	for i := range suited {
+		suited[i] = price(suited[i])
+	}
 	allowed := slices.DeleteFunc(slices.Clone(suited), func(candidate Candidate) bool { return candidate.Refusal != "" })
 	if len(allowed) > 0 {
 		return allowed

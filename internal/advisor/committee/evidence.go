@@ -12,11 +12,10 @@ type Evidence struct {
 	Trend  Trend        `json:"trend"`
 	Chain  Chain        `json:"chain"`
 	// Earnings is zero when unknown.
-	Earnings   market.Date   `json:"earnings,omitzero"`
-	Sources    []Source      `json:"sources,omitempty"`
-	Thesis     *Thesis       `json:"thesis,omitempty"`
-	Closed     []ClosedTrade `json:"closed_trades,omitempty"`
-	Candidates []Candidate   `json:"candidates,omitempty"`
+	Earnings market.Date   `json:"earnings,omitzero"`
+	Sources  []Source      `json:"sources,omitempty"`
+	Thesis   *Thesis       `json:"thesis,omitempty"`
+	Closed   []ClosedTrade `json:"closed_trades,omitempty"`
 }
 
 // Trend is what the closed daily bars say.
@@ -74,7 +73,7 @@ type Candidate struct {
 	Direction Stance `json:"direction"`
 	// Wants is Cheap for a buyer of premium, Rich for a seller, and Fair when it hardly matters.
 	Wants Stance `json:"wants"`
-	Terms string `json:"terms"`
+	Terms string `json:"terms,omitempty"`
 	// Refusal is the rules gate's objection, if it has one.
 	Refusal string `json:"refusal,omitempty"`
 }

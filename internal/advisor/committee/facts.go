@@ -138,9 +138,9 @@ func outcome(profit market.Price) string {
 }
 
 // allFacts is what any member's figures are checked against.
-func (e Evidence) allFacts() vet.Evidence {
+func (e Evidence) allFacts(offer []Candidate) vet.Evidence {
 	texts := []string{e.volatilityFacts(), e.setupFacts(), e.catalystFacts(), e.thesisFacts(), e.reflection(), e.regime().Spoken}
-	for _, candidate := range e.Candidates {
+	for _, candidate := range offer {
 		texts = append(texts, candidate.Terms)
 	}
 	return vet.Against(texts...)

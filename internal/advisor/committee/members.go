@@ -126,17 +126,17 @@ func (e Evidence) advocate(member string, side Stance, votes []Opinion) llm.Requ
 	}
 }
 
-func (e Evidence) judge(verdict Verdict, offer []Candidate) llm.Request {
+func (e Evidence) judge(verdict Verdict) llm.Request {
 	var heard, terms, choices []string
 	for _, opinion := range verdict.Opinions {
 		heard = append(heard, opinion.String())
 	}
-	for _, candidate := range offer {
+	for _, candidate := range verdict.Offered {
 		terms, choices = append(terms, candidate.Name+": "+candidate.Terms), append(choices, candidate.Name)
 	}
 	thesis := llm.Key("thesis", llm.Text(judgeCharacters))
 	schema := llm.Object(llm.Key("verdict", llm.Enum("PASS")), thesis)
-	if len(offer) > 0 {
+	if len(choices) > 0 {
 		schema = llm.AnyOf(llm.Object(llm.Key("verdict", llm.Enum("TRADE")), llm.Key("choice", llm.Enum(choices...)), thesis), schema)
 	}
 	return llm.Request{

@@ -55,12 +55,9 @@ func New(folder string, model Embedder, shelf Shelf) *Index {
 	return &Index{folder: folder, model: model, shelf: shelf}
 }
 
-// ownNotes configure Outcry, and say nothing of any company.
-var ownNotes = []string{"strategy.md", "ladder.md"}
-
 func wanted(source string) bool {
 	return slices.Contains([]string{".md", ".txt"}, strings.ToLower(filepath.Ext(source))) &&
-		!slices.Contains(ownNotes, source) && !strings.HasSuffix(source, ".draft.md")
+		source != "ladder.md" && !strings.HasSuffix(source, ".draft.md")
 }
 
 // scan returns every passage in path order, and a warning for each note that could not be read.

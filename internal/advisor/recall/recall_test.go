@@ -55,7 +55,7 @@ func TestADiveReadsOnlyWhatNamesTheCompany(t *testing.T) {
 		"daily/monday.md": "\ufeff---\r\ntags: [NVDA]\r\n---\r\n- Nvidia launches a chip in March\r\n- AMD lost a customer\r\n",
 		"nvda.md":         "Margins are at a record.",
 		"chips.md":        "## NVDA\nExport rules may tighten.\n\n## Intel\nThe new plant is late.",
-		"strategy.md":     "NVDA has its own stop.",
+		"strategy.md":     "---\nsymbols: {NVDA: {}}\n---\n",
 		".trash/old.md":   "Nvidia is doomed.",
 		"theses/NVDA.md":  "---\nedge: Nvidia has the software.\n---\n",
 		"other.md":        "The fund NVDAX is unrelated. I missed my target.",
