@@ -47,9 +47,9 @@ type draft struct {
 	// place is "the second" in an answer, from one; the last is -1.
 	place int
 
-	noun, options, unknown, article, some, struck, strikeAfterAt bool
-	closing, debit, past, request, hedged                        bool
-	needsSize, needsStruck, needsPick                            bool
+	noun, options, unknown, article, some, struck, strikeAfterAt                bool
+	closing, debit, past, request, hedged                                       bool
+	needsSize, needsStruck, needsPick, bareStrike, owned, capped, casual, shaky bool
 }
 
 const mostStrikes = 4
@@ -75,11 +75,12 @@ func (d *draft) series() *Series {
 
 func (d *draft) setSymbol(v value) {
 	set(d, &d.Symbol, v.symbol)
-	d.clarity = v.clarity
+	d.clarity, d.shaky = v.clarity, d.shaky || v.guessed
 }
 
 func (d *draft) setCount(v value) {
 	set(d, &d.count, v.Value)
+	d.shaky = d.shaky || v.guessed
 	if v.Value == 0 {
 		d.lacks = QuantitySlot
 	}
@@ -114,7 +115,7 @@ func (d *draft) addStrike(v value) {
 	}
 	// In "buy 140 calls" the number is the size.
 	if v.Form != spoken.Money && d.count == 0 && !d.some && d.Symbol == "" && !d.noun && d.whens[stage].ways() == 0 && d.strikeCount[stage] == 0 {
-		d.cost += lastResort
+		d.bareStrike = true
 	}
 	d.strikes[stage][d.strikeCount[stage]] = v.Value
 	d.strikeCount[stage]++

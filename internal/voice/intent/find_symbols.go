@@ -18,6 +18,7 @@ func (s *sentence) findSymbols(at int, _ *slotKind) {
 	from := len(s.spans)
 	s.findNames(at)
 	s.findTickers(at)
+	s.findLetterNames(at)
 	exact := s.spans[from:]
 	for index := range exact {
 		span := &exact[index]
@@ -102,6 +103,27 @@ func (s *sentence) findTickers(at int) {
 	}
 }
 
+var letterNames = map[string]byte{
+	"ay": 'a', "a": 'a', "bee": 'b', "be": 'b', "see": 'c', "cee": 'c', "dee": 'd', "ee": 'e', "ef": 'f', "eff": 'f', "gee": 'g', "aitch": 'h', "eye": 'i',
+	"jay": 'j', "kay": 'k', "el": 'l', "ell": 'l', "em": 'm', "en": 'n', "oh": 'o', "pee": 'p', "cue": 'q', "queue": 'q', "are": 'r', "ar": 'r',
+	"es": 's', "ess": 's', "tee": 't', "tea": 't', "you": 'u', "vee": 'v', "ex": 'x', "why": 'y', "zee": 'z',
+}
+
+// findLetterNames reads a well-known ticker whose letters are written as words: "en vee dee ay".
+func (s *sentence) findLetterNames(at int) {
+	letters := make([]byte, 0, longestTicker)
+	for end := at + 1; end <= min(at+longestTicker, len(s.tokens)); end++ {
+		letter, found := letterNames[s.tokens[end-1].Text]
+		if !found {
+			return
+		}
+		letters = append(letters, letter)
+		if ticker, found := s.lexicon.tickers[string(letters)]; found && len(letters) > 2 && ticker.clarity == distinct {
+			s.offer(value{listing: ticker}, end, 0, 0)
+		}
+	}
+}
+
 func (s *sentence) findBySound(at int) {
 	for extra, heard := range s.sounds(at) {
 		end := at + extra + 1
@@ -141,7 +163,7 @@ func (s *sentence) findRivals(at, end int) {
 // findUnknown takes words that no command uses as a name that must be asked for.
 func (s *sentence) findUnknown(at int, _ *slotKind) {
 	for end := at + 1; end <= min(at+longestMishearing, len(s.tokens)) && !s.knownOnly; end++ {
-		if s.is(end-1, commandWord|numeral|barrier) && (end > at+1 || !s.is(at, pronoun)) {
+		if s.is(end-1, commandWord|numeral|barrier|knownName) && (end > at+1 || !s.is(at, pronoun)) {
 			return
 		}
 		s.offer(value{}, end, spoken.Phoneme, 0)

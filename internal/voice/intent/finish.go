@@ -21,6 +21,9 @@ func (d *draft) finish() bool {
 	if d.intent == Order {
 		d.finishOrder()
 	}
+	if d.intent == Backtest || d.intent == Optimize || d.intent == Research {
+		d.Side = d.namedSide
+	}
 	if d.count%market.Dollar != 0 && (d.isOption() || d.options) || d.needsSize && !d.sized() {
 		d.lacks = QuantitySlot
 	}
@@ -37,13 +40,15 @@ func (d *draft) consistent() bool {
 		d.Opening && d.closing,
 		d.Fraction > 1,
 		d.Shares && (d.isOption() || d.hasStrike() || d.hasExpiry()),
+		d.bareStrike && !d.struck && d.Strikes == nil && d.intent != Amend && d.intent != Quote,
+		d.intent == Order && d.Side == "" && d.Symbol == "",
 		d.needsStruck && !d.struck && d.Strike != 0,
 		d.intent == Close && (d.hasStop() || d.hasTarget()),
 		// "Cancel the order" means the staged one.
 		d.needsPick && d.Symbol == "" && d.Side == "" && !d.isOption(),
 		d.intent == Amend && d.count%market.Dollar != 0,
 		d.intent == RecordTrade && d.Event == Traded && d.Account == "",
-		d.intent == Roll && d.Shares,
+		d.intent == Roll && (d.Shares || d.capped),
 	} {
 		if contradiction {
 			return false
@@ -70,8 +75,16 @@ func (d *draft) meant() bool {
 	switch {
 	case d.hedged && !d.please: // "would you buy Tesla" asks for an opinion
 		return false
-	case d.noun || d.intent == CloseAll:
+	case d.intent == CloseAll:
 		return true
+	case d.Symbol == "" && (d.casual || d.intent == Close) && !d.owned && !sized: // "close call"
+		return false
+	case d.noun:
+		return true
+	case d.shaky && d.Limit == 0: // "buy two apples", "close to Target"
+		return false
+	case d.casual && !d.owned && d.count < 5*market.Dollar && d.Dollars == 0: // "get me Netflix"
+		return false
 	}
 	return sized || !d.article && d.doubt == 0 && !d.repeated && d.clarity == distinct
 }
@@ -79,6 +92,9 @@ func (d *draft) meant() bool {
 func (d *draft) finishOrder() {
 	if d.secondLeg != "" {
 		d.joinLegs()
+	}
+	if d.owned && d.Side == market.Sell && d.Right == market.Call && d.Structure == "" {
+		d.Structure = CoveredCall
 	}
 	if d.options && !d.isOption() && d.lacks == "" {
 		d.lacks = RightSlot
@@ -137,6 +153,9 @@ func (d *draft) finishStrikes() {
 		d.invalid = d.invalid || !enough || series.Delta != 0 || series.Moneyness != ""
 		if len(strikes) == 1 {
 			series.Strike = strikes[0]
+			if d.Structure == Vertical && series.Width == 0 {
+				d.cost += 3 * lastResort
+			}
 			continue
 		}
 		series.Strikes = slices.Compact(slices.Sorted(slices.Values(strikes)))

@@ -14,23 +14,24 @@ var fragments = map[string]string{
 	"show":  `show me?|give me|tell me|get me?|check|list|read me?|pull up|bring up|display|view|see|look at|can i (get|have|see)|i (want|need)`,
 	"ask":   `(<what>|<show>)? (all of?)? (the|my|a|an|our)? (current|latest)?`,
 	"of":    `of|on|for|in|about`,
-	"stock": `the? {symbol} stock?`,
-	"my":    `my|the|our`,
+	"stock": `the? ((ticker symbol?|symbol) =noun)? {symbol} stock?`,
+	"my":    `(my|our) =owned|the`,
 	"set":   `change|set|move|make|adjust|update|raise|lower|bump|drop|increase|decrease|reduce|switch`,
 	"on":    `turn on|switch on|enable|activate|start up?|engage|go (to|on|into)|switch to|enter|use`,
 	"off":   `turn off|switch off|shut (off|down)|disable|deactivate|stop|disengage|kill|end|exit|cancel|leave|pause|(get|go|come) (off|out of)`,
 	"drop":  `cancel|kill|pull|delete|remove|clear|scrap|withdraw|drop`,
 
-	"buy":  `(buy me?|purchase|get me|pick up|grab me?|add|go long|acquire|ill take) =buy|(buy to open|bto) =buy =opening`,
-	"sell": `(sell|write) =sell|(sell to open|sto|sell short|go? short|short sell) =sell =opening`,
-	"side": `(<place> (to|for)?|(a|an)? limit|(a|an)? market =market)? (<buy>|<sell>)`,
+	"buy":  `(buy me?|purchase|go long|(get me|pick up|grab me?|add|acquire|ill take) =casual) =buy|(buy to open|bto) =buy =opening`,
+	"sell": `(sell|write =casual) =sell|(sell to open|sto|sell short|go short|short =casual|short sell) =sell =opening`,
+	"side": `(<place> <kind>? order (to|for)?|<kind>)? (<buy>|<sell>)|<place>? <kind>? (buy =buy|sell =sell) <kind>? order (for|of)?`,
 	// An order that is only "opened" takes its side from the name of its structure.
 	"open":  `open up?|put on|enter|do|trade|set up|start`,
-	"place": `(place|put in|enter|submit|create|stage) (a|an)? (limit|market =market)? order`,
-	"exit": `close out? of?|exit|dump|unload|liquidate|flatten|get me? out of|get rid of|take profit[s] on|cut|unwind|trim =trim|reduce =trim
-		|(sell to close|stc|sell off|sell out of) =sell|(buy to close|btc|buy back|cover|buy to cover) =buy`,
+	"place": `(place|put in|enter|submit|create|stage) (a|an)?`,
+	"kind":  `limit|market =market`,
+	"exit": `close out? of?|exit|liquidate|flatten|get me? out of|take profit[s] on|unwind|(dump|unload|get rid of|cut|reduce =trim) =casual|trim =trim
+		|(sell to close|stc|sell off|sell out of) =sell|(buy to close|btc|buy back|cover =casual|buy to cover) =buy`,
 
-	"number": `another? {count} (more|x)?|(a|an|another|a single) =one|a (couple|pair) of? =two`,
+	"number": `(another|like)? {count} (more|x)?|(a|an|another|a single) =one|a (couple|pair) of? =two`,
 	"size":   `<number> ((contract[s]|lot[s]) =options)? (of the?)?|(some more?|a few|the|more) =some|<money> (worth of?|of|in) the?`,
 	"money":  `(about|around|up to)? {dollars}`,
 	// Thirds are rounded up, so that a third of three is not rounded down to none.
@@ -52,7 +53,7 @@ var fragments = map[string]string{
 	"month": `(january|jan) =month:1|(february|feb) =month:2|(march|mar) =month:3|(april|apr) =month:4|may =month:5|(june|jun) =month:6
 		|(july|jul) =month:7|(august|aug) =month:8|(september|sept|sep) =month:9|(october|oct) =month:10|(november|nov) =month:11|(december|dec) =month:12`,
 	"weekday": `monday[s] =weekday:1|tuesday[s] =weekday:2|wednesday[s] =weekday:3|thursday[s] =weekday:4|friday[s] =weekday:5`,
-	"date": `<weekday>? (<month> the? {day}|{day} of? <month>|{month} slash {day}) (slash? {year})?|<weekday>? the {nth}
+	"date": `<weekday>? (<month> the? {day}|{day} of? <month>|{month} slash {day}) (slash? {year})?|<weekday>? the ({nth}|{day} of <month>)
 		|(this|this coming|coming|next =next)? <weekday>|<weekday> next week =next|today[s] =in:0|tomorrow[s] =in:1`,
 	"length": `({length}|(a|an) =length:1) ((day[s]|dte|d t e) =unit:1|week[s] =unit:7|month[s] =unit:30|year[s] =unit:365)`,
 	"expiry": `(<date>|<month> {year}? ((monthly|monthlies) =monthly)?|(this|next =next) (week[s] =week|month[s] =loose)|(weekly|weeklies) =week
@@ -65,20 +66,20 @@ var fragments = map[string]string{
 		|{delta} delta|delta of? {delta}|<moneyness> strike?|{width} (point[s])? wide`,
 	"where":  `((at|for) =at|(at|for)? (the|a|an) =struck|(with|around|near|struck at) (a|an|the)? =struck)? <strike>`,
 	"before": `({symbol}|<expiry>|<strike>)*`,
-	"after":  `(<of> (my|the)? {symbol} (stock|shares|position)?|<when>|<where>)*`,
+	"after":  `(<of> (my =owned|the)? {symbol} (stock|shares|position)?|<when>|<where>)*`,
 
-	"limit": `((at|for) (a|an)? (net? (debit =debit|credit =credit) of?|price of)?|((with|at|and) a?)? limit (price|order)? (of|at)?|(for|at)? (up to|no more than|at most|at least|no less than)|paying)
+	"limit": `((at|for) (a|an)? (net? (debit =debit|credit =credit) of?|price of)?|(with|at|and)? a? limit (price|order)? (of|at)?|(for|at|paying)? (up to =capped|no more than|at most|at least|no less than)|paying)
 		{limit} (limit|or (better|less|more)|each|apiece|(a|per) (share|contract)|debit =debit|credit =credit)*|(with a)? {limit} (limit|debit =debit|credit =credit)`,
-	"market":   `(at the? market price?|((as|with) a)? market order?) =market`,
+	"market":   `(at the? market price?|(as|with)? a? market order?) =market`,
 	"lifetime": `(good (till|til|until|to) (cancelled|canceled|cancel)|gtc|g t c) =gtc|good? for the day|day order|today`,
 	"stop": `(with|and)? (a|an)? (stop loss? (at|of)? ({stop}|{stop percent} percent)|({stop}|{stop percent} percent) stop loss?)
 		|((with|and)? no|without a?) stop loss? =nostop|as an investment =nostop`,
 	"target": `(with|and)? (a|an)? ((profit? target|take profit[s]) (at|of)? ({target}|{target percent} percent)|({target}|{target percent} percent) profit? target)`,
-	"price":  `(<limit>|<market>|<lifetime>|at the? (mid|midpoint))*`,
-	"terms":  `(<limit>|<market>|<lifetime>|at the? (mid|midpoint)|<stop>|<target>|to open =opening|to close =closing)*`,
+	"price":  `(<limit>|<market>|<lifetime>|at the? (mid|midpoint|current price)|for a credit =credit)*`,
+	"terms":  `(<limit>|<market>|<lifetime>|at the? (mid|midpoint|current price)|for a (credit =credit|debit =debit)|<stop>|<target>|to open =opening|to close =closing)*`,
 
 	"change": `{count} (shares|contract[s])?|<money> worth|<portion> =whole|{odd price}|<limit>|<market>|<lifetime>|a (buy =buy|sell =sell)|the? {symbol}
-		|the? <when>|(the|a) {strike} s?|=marked <where>|the? {strike}? <right>|shares instead =shares|<stop>|<target>|and`,
+		|the? <when>|(the|a) {strike} s?|{odd strike}|=marked <where>|the? {strike}? <right>|shares instead =shares|<stop>|<target>|and`,
 	"new stop":    `{stop}|{stop percent} percent|(break even|breakeven|my? entry price?) =breakeven`,
 	"destination": `<expiry>|<strike>|call[s]|put[s]`,
 
@@ -89,13 +90,14 @@ var fragments = map[string]string{
 	"working": `(last|open|working|pending|limit|buy =buy|sell =sell)* <before> (<shares>|<option>)? (buy =buy|sell =sell|limit)? order[s] =noun ((<of>|to (buy =buy|sell =sell)) <before> (<shares>|<option>)?)?`,
 
 	"autopilot":  `the? (autopilot|auto pilot) mode?`,
-	"quoted":     `<stock>|(the|a|an|my)? <before> <right> =noun <after>`,
-	"volatility": `implied (volatility|vol)|volatility|vol|(iv|i v) rank?`,
+	"quoted":     `<stock>|(the|a|an)? <before> <right> =noun <after>`,
+	"volatility": `(implied (volatility|vol)|volatility|vol|(iv|i v) rank?) =noun`,
 	"greek":      `greeks|delta|gamma|theta|vega`,
 	"member":     `bull[s] =topic:bull|bear[s] =topic:bear|judge =topic:judge|analysts =topic:analysts|(volatility =topic:volatility|setup =topic:setup|catalyst[s] =topic:catalysts) analyst?`,
 	"robo":       `<my>? ((robo|robot) (trader|trading)?|robotrader)`,
-	"studied":    `(<my> strategy)? (<of>? <stock>)?`,
-	"watchlist":  `<my>? (watchlist|watch list)`,
+	"studied":    `(<my> strategy)? ((<of>? <tested>)? (<of>? <stock>)?|<of>? {symbol} with? <tested>)`,
+	"tested":     `<shares>|long? (<right>|options =call)|<structure>`,
+	"watchlist":  `<my>? (watchlist|watch list) =noun`,
 	"bars":       `({length}|(a|an) =length:1) ((minute[s]|min) =bars:Min|hour[s] =bars:Hour)|=length:1 (minute =bars:Min|hourly =bars:Hour|daily =bars:Day|weekly =bars:Week)|{length} (day[s] =unit:1|week[s] =unit:7|month[s] =unit:30|year[s] =unit:365)`,
 	"trigger": `(drops|falls|dips|goes|gets|is|trades|breaks|crosses|moves|rises|climbs)? ((below|under|down to) =down|(above|over|up to) =up) {level}
 		|((drops|falls|dips) to =down|(rises|climbs) to =up|hits|reaches|touches|crosses|(gets|goes) to|at) {level}

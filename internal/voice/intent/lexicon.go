@@ -77,11 +77,13 @@ func newLexicon(aliases map[string]string, assets []market.Asset) *lexicon {
 	for _, known := range symbols.All() {
 		ticker := tickerKey(known.Symbol)
 		l.tickers[ticker] = listing{symbol: known.Symbol}
-		if wordTickers[ticker] || len(ticker) == 1 {
+		switch {
+		case wordTickers[ticker]:
 			l.tickers[ticker] = listing{symbol: known.Symbol, clarity: ordinary}
-		} else if !isSmall(ticker) {
-			delete(l.names, ticker)
+		case len(ticker) == 1:
+			l.tickers[ticker] = listing{symbol: known.Symbol, clarity: everyday}
 		}
+		delete(l.names, ticker)
 		for length := range len(ticker) {
 			l.openings[ticker[:length]] = true
 		}

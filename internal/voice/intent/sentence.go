@@ -13,6 +13,8 @@ type value struct {
 	spoken.Number
 	// digits is a number written in digits, and rewritten one whose point was moved.
 	digits, rewritten bool
+	// guessed is a name or a count that was found by its sound.
+	guessed bool
 	// raised is "1.35" read as 135.
 	raised bool
 	// day is the 19 of "March 1911 puts", read as the 19th and 11.
@@ -98,5 +100,6 @@ func (s *sentence) Fill(at int, slot int32, afterSkip bool) []wordexp.Span {
 
 func (s *sentence) offer(filler value, end, cost, doubt int) {
 	s.spans = append(s.spans, wordexp.Span{End: int32(end), Cost: int32(cost + doubt), Doubt: int32(doubt), Value: int32(len(s.values))})
+	filler.guessed = doubt > 0
 	s.values = append(s.values, filler)
 }

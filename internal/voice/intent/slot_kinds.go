@@ -56,11 +56,12 @@ var slotKinds = map[string]slotKind{
 	"width":   numeric(plain|spoken.Money, between(market.Dollar/2, 500*market.Dollar, false), func(d *draft, v value) { set(d, &d.series().Width, v.Value) }),
 	"delta":   numeric(plain, between(market.Cent, 99*market.Dollar, false), (*draft).setDelta),
 
-	"limit":     price(func(d *draft) *market.Price { return &d.Limit }),
-	"stop":      price(func(d *draft) *market.Price { return &d.Stop }),
-	"target":    price(func(d *draft) *market.Price { return &d.Target }),
-	"level":     price(func(d *draft) *market.Price { return &d.Level }),
-	"odd price": numeric(anyPrice, (*sentence).offerOddPrice, func(d *draft, v value) { set(d, &d.Limit, v.Value) }),
+	"limit":      price(func(d *draft) *market.Price { return &d.Limit }),
+	"stop":       price(func(d *draft) *market.Price { return &d.Stop }),
+	"target":     price(func(d *draft) *market.Price { return &d.Target }),
+	"level":      price(func(d *draft) *market.Price { return &d.Level }),
+	"odd strike": numeric(spoken.Hundreds, (*sentence).offerStrike, func(d *draft, v value) { d.addStrike(v); d.cost += lessLikely / 2 }),
+	"odd price":  numeric(anyPrice, (*sentence).offerOddPrice, func(d *draft, v value) { set(d, &d.Limit, v.Value) }),
 
 	"part":           percentage(func(d *draft) *market.Fraction { return &d.Fraction }),
 	"percent":        percentage(func(d *draft) *market.Fraction { return &d.Percent }),

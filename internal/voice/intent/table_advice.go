@@ -2,7 +2,7 @@ package intent
 
 var adviceEntries = []entry{
 	{Dive, "Convene the committee on a name.", []pattern{
-		{"deep dive NVDA", `((do|run|start|give me|take) a?)? (deep dive|deepdive) ((<of>|into)? (<stock>|{unknown}))?|{symbol} deep dive`},
+		{"deep dive NVDA", `((do|run|start|give me|take) a?)? (deep dive|deepdive) =noun ((<of>|into)? (<stock>|{unknown}))?|{symbol} deep dive`},
 		{"analyze Tesla", `(analyze|analyse|dive (into|on)|(run|convene|ask) the committee (on|about)) <stock>`},
 	}},
 	{Explain, "Say more about the last dive.", []pattern{
@@ -24,7 +24,7 @@ var adviceEntries = []entry{
 	{RoboStatus, "Say what the robo trader is doing.", []pattern{
 		{"what is the robo trader doing", `<what> <robo> (doing|up to)|(<what>|<show>)? <robo> status|is <robo> (on|running)`},
 	}},
-	{Backtest, "Backtest the strategy note on a name.", []pattern{{"backtest NVDA", `((run|do|start) a?)? (backtest|back test) <studied>`}}},
+	{Backtest, "Backtest the strategy note on a name.", []pattern{{"backtest NVDA", `((run|do|start) a?)? (backtest|back test) =noun <studied>`}}},
 	{Optimize, "Search the strategy's parameters on a name.", []pattern{{"optimize SPY", `(optimize|optimise|run (the optimizer|an optimization)) <studied>`}}},
 	{Research, "Run the research loop on a name.", []pattern{{"research the strategy on Apple", `(run|do|start)? research <studied>`}}},
 	{Jobs, "Say how background jobs are going.", []pattern{

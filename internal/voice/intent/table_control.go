@@ -11,21 +11,21 @@ var controlEntries = []entry{
 	}},
 	{Again, "Stage the order again after \"not sent\".", []pattern{{"again", `(try|stage it)? again|restage it?`}}},
 	{AutopilotOn, "Send addressed orders without confirming each. This is itself read back and confirmed.", []pattern{
-		{"turn on autopilot", `<on> <autopilot>|((turn|switch|put|set) <autopilot> (back|to)?|<autopilot>) on`},
+		{"turn on autopilot", `(<on>|put (it|me|us) (on|in)) <autopilot>|((turn|switch|put|set) <autopilot> (back|to)?|<autopilot>) on`},
 	}},
 	{AutopilotOff, "Go back to confirming each order, at once.", []pattern{
-		{"autopilot off", `(<off>|no more) <autopilot>|(turn|switch|shut|take|set)? <autopilot> (back|to)? off|((go back|switch back?|go|back) to)? (confirm|manual) mode`},
+		{"autopilot off", `(<off>|no more|take (it|me|us) off) <autopilot>|(turn|switch|shut|take|set)? <autopilot> (back|to)? off|((go back|switch back?|go|back) to)? (confirm|manual) mode`},
 	}},
 	{Halt, "Trip the kill switch. Exits go on working.", []pattern{
 		{"halt trading", `halt (all|the)? trading|halt (everything|all trades)`},
-		{"stop trading", `=exact ((stop|freeze|suspend|pause) all? trading|(trip|hit|pull|activate|engage) the? kill switch|emergency (stop|halt))`},
+		{"stop trading", `=clear ((stop|freeze|suspend|pause) all? trading|(trip|hit|pull|activate|engage) the? kill switch|emergency (stop|halt))`},
 		{"computer, halt", `(halt|kill switch) =addressed`},
 	}},
 	{Resume, "Say how to clear the kill switch, which cannot be done by voice.", []pattern{
 		{"resume trading", `(resume|restart|start|continue|unhalt) trading again?|(resume|unhalt) =addressed|(clear|reset|lift|turn off) the? (kill switch|halt)`},
 	}},
 	{Repeat, "Say the last reply again.", []pattern{
-		{"repeat that", `repeat (that|it|the order)?|say (that|it)? again|what (was that|did you say)|come again|read (that|it) (back|back? again)|one more time|pardon me?`},
+		{"repeat that", `repeat (that|it|the order)?|say (that|it)? again|what (was that|did you say)|come again|read (that|it) (back|back? again)|one more time|pardon me?|what =addressed`},
 	}},
 	{Stop, "Stop talking, and stop a dive or a job.", []pattern{
 		{"stop", `stop (talking|it|that)?|shut up|that[s] enough|enough|(stop|cancel|abort) the (deep? dive|backtest|back test|optimizer|research|job)`},
@@ -43,7 +43,7 @@ var controlEntries = []entry{
 		{"quiet off", `turn? quiet mode? off|<off> quiet mode?|speak up|you can (talk|speak) again?`},
 	}},
 	{Help, "Say what can be said, on one topic or all.", []pattern{
-		{"help", `help|what can (i say|you do|i ask you?)|<ask> commands`},
+		{"help", `help me?|i need help|what can (i say|you do|i ask you?)|<ask> commands`},
 		{"help with trading", `help me? (with|on|for|about)? the? ((trading|order[s]|options) =topic:trading|(control|autopilot) =topic:control|questions =topic:questions
 			|(advice|research) =topic:advice|books =topic:books|(screen|charts) =topic:screen|alerts =topic:alerts)`},
 	}},
@@ -51,16 +51,16 @@ var controlEntries = []entry{
 
 var questionEntries = []entry{
 	{Quote, "Say the price of a stock or an option.", []pattern{
-		{"what's the price of Apple", `<ask> (stock|share|last)? (price|quote|bid and? ask) (check|me)? <of>? <quoted> today?`},
-		{"where is Tesla trading", `(<what>|wheres|where (is|are)) <quoted> (trading (at|for)?|at|doing|going for|worth) today?|(how much (is|are)|wheres|where is|hows|how is) <quoted> today?`},
-		{"NVDA price", `<ask> {symbol} (stock|share)? (price|quote)|(quote|price) check?`},
+		{"what's the price of Apple", `<ask> (stock|share|last)? (price|quote =noun|(bid and? ask|bid|ask) =noun) (check|me)? <of>? my? <quoted> today?`},
+		{"where is Tesla trading", `(<what>|wheres|where (is|are)) <quoted> (trading (at|for)?|at|doing|going for|worth) today?|(how much (is|are)|wheres|where is|hows|how is|check on?) <quoted> today?`},
+		{"NVDA price", `<ask> {symbol} ((stock|share) =noun)? (price|quote =noun)|(quote|price) check?`},
 	}},
 	{Chain, "Say or show the option chain.", []pattern{
 		{"show me the option chain for NVDA", `<ask> ({symbol} <expiry>?|<expiry>)? (option[s]|call[s] =call|put[s] =put)? chain[s] (<of>? <stock>)? <when>?`},
 		{"show me Apple options", `<show> the? ({symbol} options|options <of> <stock>) <when>?`},
 	}},
 	{Volatility, "Say the implied volatility.", []pattern{
-		{"what's the implied volatility on Tesla", `<ask> (<volatility> (<of>? <quoted>)?|{symbol} <volatility>)|how volatile is <stock>`},
+		{"what's the implied volatility on Tesla", `<ask> (<volatility> (<of>? my? <quoted>)?|{symbol} <volatility>)|how volatile is <stock>`},
 	}},
 	{Greeks, "Say the greeks of a position, an option or the portfolio.", []pattern{
 		{"what are the greeks on my NVDA calls", `<ask> ((portfolio|net|total)? <greek> (<of>? (<my>? <held>|<my> portfolio))?|{symbol} <greek>)`},
@@ -69,16 +69,17 @@ var questionEntries = []entry{
 		{"when does Apple report earnings", `when (does|will) {symbol} (report earnings?|have earnings) next?|(whens|when (is|are)|<what>) the? ({symbol} next? earnings date?|next? earnings date? <of> {symbol})`},
 	}},
 	{Positions, "Say what is held.", []pattern{
-		{"show my positions", `<ask> open? (position[s]|holdings|portfolio) (<of> <stock>)?|(<what>|<show>) my {symbol} (position[s]|shares|calls|puts)`},
+		{"show my positions", `<ask> open? (position[s]|holdings|portfolio) (<of> <stock>)?|(<what>|<show>) my {symbol} (position[s]|shares|calls|puts) =noun`},
 		{"what do I own", `what (positions|stocks)? (do i (own|have|hold) open?|am i (holding|in))|whats in my (portfolio|account)|do i have any open? positions`},
 		{"how many shares of Apple do I have", `how (many|much) (shares of)? {symbol} (shares|calls|puts|contracts)? do i (have|own|hold)|do i (own|have|hold) any? {symbol} (shares|calls|puts)?`},
 	}},
 	{ProfitLoss, "Say the profit or loss.", []pattern{
 		{"what's my P&L", `<ask> (todays|daily|days|total|open|unrealized)? {symbol}? (p (and|n) l|pnl|p slash? l|profit[s] (and|or) loss|profit) (<of> <my>? <held>)? (for? today|for the day)?`},
-		{"how am I doing today", `(how (am i|are we) doing|how did (i|we) do|am i up or down|how much (am i (up|down)|(have|did) i (made|make|lost|lose))) (on <my>? <held>)? today?`},
+		{"how am I doing today", `(how (am i|are we) doing|how did (i|we) do|am i (up or down|up|down)|how much money? (am i (up|down)|(have|did) i (made|make|lost|lose))) (on <my>? <held>)? today?`},
+		{"how is my Apple position doing", `(hows|how (is|are)) my (<held>|portfolio|account) doing today?`},
 	}},
 	{BuyingPower, "Say the buying power, cash and equity.", []pattern{
-		{"what's my buying power", `<ask> available? (buying power|(account|cash) (balance|value))|(<what>|<show>) my (cash|balance|equity)|whats my account worth`},
+		{"what's my buying power", `<ask> available? (buying power|(account|cash) (balance|value)|account summary)|(<what>|<show>) my (cash|balance|equity)|whats my account worth`},
 		{"how much cash do I have", `how much (cash|money|buying power) (do i have|is there|is|have i got) (left|available)?|how much can i (spend|buy)`},
 	}},
 	{Orders, "Say the working orders.", []pattern{
@@ -89,6 +90,6 @@ var questionEntries = []entry{
 		{"is autopilot on", `is <autopilot> (on|off)|what mode (am i|are (we|you)) in|(is trading|are we|am i) halted|is the kill switch (on|tripped)`},
 	}},
 	{WhyRefused, "Say which rules the last order failed.", []pattern{
-		{"why was that refused", `why (was|did|is)? (that|it|(my|the|that) last? (order|trade))? get? (refused|rejected|denied|blocked|fail)|why did you (refuse|reject|deny|block) (that|it|(my|the|that) order)|why not|why didnt (that|it) go through?`},
+		{"why was that refused", `why (was|did|is)? (that|it|(my|the|that) last? (order|trade))? get? (refused|rejected|denied|blocked|fail)|why did you (refuse|reject|deny|block) (that|it|(my|the|that) order)?|why not|why didnt (that|it) go through?`},
 	}},
 }

@@ -6,8 +6,10 @@ var orderEntries = []entry{
 		{"buy ten shares of Apple at $250 with a 5% stop", `<side> (<number>|half a =half|(some|a few|more) =some)? <shares> =counted ((of|in|on)? (<stock>|{unknown}))? <terms>`},
 		{"sell 40 Disney, good till cancelled", `<side> (<number> of?|(some more?|more) =some)? {symbol} <shares>? <terms>`},
 		{"buy $500 worth of Costco, no stop", `<side> <money> (worth of?|of|in) (shares (of|in))? {symbol} <shares>? <terms>`},
-		{"put $2,000 into SPY", `(put|invest) =buy <money> (in|into) {symbol} <shares>? <terms>`},
-		{"buy Apple, ten shares, at the market", `<side> {symbol} (<number> <shares>|<money> worth) <terms>`},
+		{"put $2,000 into SPY", `(put|invest|spend) =buy <money> (in|into|on) ({symbol} <shares>?|<before> <option> <after>) <terms>`},
+		{"add ten shares to my Apple position", `add =buy <number> <shares> to <my> {symbol} position? <terms>`},
+		{"buy ten shares at $250 of Apple", `<side> <number> <shares> (<limit>|<market>) of <stock> <terms>`},
+		{"buy Apple, ten shares, at the market", `<side> {symbol} (<number> <shares>|<money> worth|with <money>) <terms>`},
 		{"Apple, buy ten shares", `{symbol} <side> <size> (<shares>|<before> <option> <after>) <terms>`},
 		{"NVDA January 15 140 calls, buy two", `{symbol} <before> <option> <side> <number> contract[s]? <terms>`},
 		{"sell two 30 delta calls against my Apple shares", `<sell> <size>? <before> covered? call[s] =call =noun =structure:covered_call <after> against <my>? {symbol} (shares|stock|position)? <after> <terms>`},
@@ -15,20 +17,21 @@ var orderEntries = []entry{
 		{"bid 2.50 for two NVDA 140 calls", `(bid|pay) =buy {limit} for <size>? (<before> <option> <after>|<shares> of {symbol}|{symbol} <shares>?) <lifetime>?`},
 		{"buy two NVDA January 15 140", `<side> <size> =options <expiry>? {symbol} <expiry>? {strike} s? <expiry>? <terms>`},
 		{"buy some Acme calls", `<side> <size>? {unknown} <option> <terms>`},
-		{"ten shares of Apple", `(<place> for|i want|id like)? (<number> <shares> of {symbol}|{count} {symbol} <before> <option> <after>) <terms>`},
+		{"ten shares of Apple", `(<place> <kind>? order for|i want|id like|give me)? (<number> <shares> of {symbol}|{count} {symbol} <before> <option> <after>) <terms>`},
 	}},
 	{Amend, "Change the staged order, which is then read back again.", []pattern{
-		{"make it three", `(no|sorry|wait)* ((make|change|switch) (it|that) to?|make a|i (said|meant)) <change>+ instead?`},
+		{"make it three", `(no|sorry|wait)* ((make|change|switch) (it|that) to?|make a|(how|what) about|i (said|meant)) <change>+ instead?`},
 		{"change the limit to 2.40", `(no|sorry|wait)* <set> the? ((limit price?|price) to? ({limit}|market =market)|(quantity|size) to? {count}|strike to? {strike}|(expiry|expiration|date) to? <expiry>)`},
 		{"puts instead", `(do|use|try)? <change>+ instead`},
 		{"add a stop at 130", `(add|with) a (stop loss? (at|of) {stop}|{stop percent} percent stop loss?|target (at|of) {target})|with? no stop loss? =nostop`},
 	}},
 	{CancelOrder, "Cancel an order that is working at the broker.", []pattern{
 		{"cancel my Apple order", `<drop> (my <working>|(the|that)? =picked <working>)`},
-		{"cancel all my orders", `<drop> (all of? <my>?|every) =all <working>`},
+		{"cancel all my orders", `(<drop> (all of? <my>?|every) <working>|cancel (everything|them all|all)) =all`},
 	}},
 	{Reprice, "Give a working order a new price.", []pattern{
 		{"change my Apple order to 251.50", `(<set>|reprice|re price|modify|replace) (the (limit|price) (on|of))? <my>? <working> (to|at)? (a? limit of?)? ({limit}|the? market =market)`},
+		{"raise my bid to 2.60", `<set> my {symbol}? (bid|offer|ask|limit price?) (<of> <my>? {symbol} <option>? order?)? (up|down)? to ({limit}|the? market =market)`},
 		{"reprice NVDA to 2.60", `(reprice|re price) (it|that|<my>? {symbol} <option>?)? ((to|at) ({limit}|the? market =market))?`},
 	}},
 }
@@ -36,12 +39,13 @@ var orderEntries = []entry{
 var positionEntries = []entry{
 	{Close, "Close all or part of a position, at the market or at a price.", []pattern{
 		{"close my NVDA position", `<exit> ((<part>|{count} (<shares>|contract[s] =options)?|<money> worth?) of?)? <my>? <held> <price>`},
-		{"sell half of my Apple calls at 3.20", `sell =sell (<portion> of? <my>?|({count} (<shares>|contract[s] =options)? of|<money> worth? of|some of =trim)? (my|our) {count}?) <held> <price>`},
+		{"sell half of my Apple calls at 3.20", `sell =sell (<portion> of? <my>?|({count} (<shares>|contract[s] =options)? of|<money> worth? of|some of =trim)? (my|our) =owned {count}?) <held> <price>`},
+		{"trim NVDA by half", `(trim|(reduce|cut) =casual) <my>? <held> (by|in) (<portion>|{count} (<shares>|contract[s] =options)?) <price>`},
 		{"take half off my Tesla puts", `take (<part> off (of|on)?|off <part> of?) <my>? <held> <price>`},
-		{"close my Acme position", `<exit> my {unknown} <holding>`},
+		{"close my Acme position", `<exit> my =owned {unknown} <holding>`},
 	}},
 	{CloseAll, "Close every position but the core holdings, and turn autopilot off.", []pattern{
-		{"close everything", `(close out?|sell|exit|liquidate|flatten|dump|get me? out of) (everything|it all|all of? <my>? open? (positions|trades|holdings)|every position|<my> (whole|entire)? (account|portfolio|book)) (at the? market)?`},
+		{"close everything", `=clear (close out?|sell|exit|liquidate|flatten|dump|get me? out of) (everything|it all|all of? <my>? open? (positions|trades|holdings)|every position|<my> (whole|entire)? (account|portfolio|book)) (at the? market)?`},
 		{"computer, flatten", `flatten =addressed|(go|get me?) flat|close all`},
 	}},
 	{Roll, "Close an option and open a later one, or another strike, as one order.", []pattern{
@@ -54,6 +58,7 @@ var positionEntries = []entry{
 	{MoveStop, "Move or remove a stop. Loosening one needs confirming.", []pattern{
 		{"move my stop on NVDA to 130", `(<set>|tighten|loosen|widen|put|place) (<my>|a)? (<held>? stop loss?|stop loss? <of> <my>? <held>) (up|down)? ((to|at) <new stop>)?`},
 		{"set a stop at 8% on my Apple shares", `(<set>|tighten|loosen|widen|put|place) (<my>|a)? (stop loss? (up|down)? (to|at) <new stop>|{stop percent} percent stop loss?) <of> <my>? <held>`},
+		{"stop me out of Apple at 240", `stop me out of <my>? <held> at <new stop>`},
 		{"remove my stop on Apple", `(remove|cancel|delete|clear|take off) <my> (<held>? stop loss?|stop loss? (<of>|from) <my>? <held>) =nostop`},
 	}},
 	{MoveTarget, "Move a profit target.", []pattern{

@@ -22,6 +22,9 @@ var tagActions = map[string]func(d *draft, argument string){
 	"structure": func(d *draft, name string) { set(d, &d.Structure, Structure(name)) },
 	"shares":    func(d *draft, _ string) { d.Shares, d.noun = true, true },
 	"options":   func(d *draft, _ string) { d.options = true },
+	"owned":     func(d *draft, _ string) { d.owned = true },
+	"capped":    func(d *draft, _ string) { d.capped = true },
+	"casual":    func(d *draft, _ string) { d.casual = true },
 	"noun":      func(d *draft, _ string) { d.noun = true },
 
 	"one":     func(d *draft, _ string) { set(d, &d.count, market.Dollar); d.article = true },
@@ -75,7 +78,7 @@ var tagActions = map[string]func(d *draft, argument string){
 	"event":   func(d *draft, event string) { d.Event = Event(event) },
 
 	"addressed": func(d *draft, _ string) { d.invalid = d.invalid || !d.addressed },
-	"exact":     func(d *draft, _ string) { d.invalid = d.invalid || d.doubt > 0 },
+	"clear":     func(d *draft, _ string) { d.invalid = d.invalid || d.doubt > unlikely },
 	"request":   func(d *draft, _ string) { d.request = true },
 	"hedged":    func(d *draft, _ string) { d.request, d.hedged = true, true },
 	"picked":    func(d *draft, _ string) { d.needsPick = true },

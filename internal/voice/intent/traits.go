@@ -31,10 +31,10 @@ var wordTraits = func() map[string]trait {
 	traits := map[string]trait{}
 	for kind, words := range map[trait]string{
 		barrier: `not dont never no didnt doesnt wont cant cannot shouldnt wouldnt isnt without stop should would could shall might maybe
-			if when unless whether why said says told sold bought buys sells buying selling halted halts wait sorry mean meant but except`,
-		decisive: `buy sell call calls put puts on off up down above below start open close half all debit credit bull bear long short
+			if when unless whether why said says told sold bought buys sells buying selling halted halts wait sorry mean meant but except minus`,
+		decisive: `buy sell share shares call calls put puts on off up down above below start open close half all debit credit bull bear long short
 			january february march april june july august september october november december monday tuesday wednesday thursday friday
-			today tomorrow yesterday next last million billion minus percent my`,
+			today tomorrow yesterday next last million billion percent my`,
 		unguessed: `bto sto btc stc atm itm otm gtc dte csp csps pnl exp iv vol min un re jan feb mar apr may jun jul aug sep sept oct nov dec slash
 			add get grab pick long short write bid pay invest dump cut trim exit take cover unload flatten do trade start enter no nope wait`,
 		small: `a i an the my our your his her him he she we us you they them it its this that these those all any some more few
@@ -61,6 +61,8 @@ func (s *sentence) traitsOf(at int) trait {
 	switch {
 	case token.IsNumber():
 		traits |= numeral
+	case token.Text[0] < 'a' || token.Text[0] > 'z': // a sign, or another alphabet
+		traits |= barrier
 	case s.words[at] >= 0 && len(token.Text) > 1:
 		traits |= commandWord
 	case traits&small == 0 && s.lexicon.plainlyNames(token):

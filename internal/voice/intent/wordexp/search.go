@@ -107,8 +107,9 @@ func (s *Search) guess(input Input, at int, from int32) {
 			}
 		}
 	}
-	// A word before the command or after it may be what makes it no command.
-	if doubt := input.Skip(at); doubt > 0 && stateIndex != 0 && at+2 < len(s.reached) {
+	// A word before the command or after it may be what makes it no command, and
+	// so may one that follows a guess.
+	if doubt := input.Skip(at); doubt > 0 && stateIndex != 0 && s.nodes[from].doubt < doubt/4 && at+2 < len(s.reached) {
 		s.take(arc{span: Span{End: int32(at + 1), Cost: doubt, Doubt: doubt}, from: from}, stateIndex)
 	}
 }
