@@ -74,7 +74,7 @@ func (b *Broker) getPositions(*call) (any, error) {
 			AssetID: b.assetID(held.Symbol), Symbol: held.Symbol, AssetClass: assetClass(held.Symbol), Side: side,
 			Quantity: held.Quantity.String(), Available: available.String(), Average: held.Average, Price: price, LastPrice: last,
 			Value: dollars(price), Cost: dollars(held.Average), Gain: dollars(price - held.Average), GainShare: share(sign, held.Average),
-			DayGain: dollars(price - last), DayShare: share(sign, last), ChangeToday: share(1, last),
+			DayGain: dollars(price - held.DayBasis), DayShare: share(sign, held.DayBasis), ChangeToday: share(1, last),
 		}
 	}
 	return positions, nil

@@ -108,6 +108,9 @@ func (b *Broker) ring() {
 	}
 	if b.Time.Equal(b.today.midnight) {
 		b.LastEquity = b.ClosingEquity
+		for at, held := range b.Holdings {
+			b.Holdings[at].DayBasis = b.quote(held.Symbol).Mid()
+		}
 		b.today = b.dayOf(b.today.Date + 1)
 		b.changed()
 	}

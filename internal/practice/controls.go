@@ -90,8 +90,10 @@ func (b *Broker) Ledger() (ledger Ledger) {
 			ledger.Activities[at] = line.Activity
 		}
 		for _, held := range b.Holdings {
+			price := b.quote(held.Symbol).Mid()
 			ledger.Positions = append(ledger.Positions, market.Position{
-				Symbol: held.Symbol, Quantity: held.Quantity, AveragePrice: held.Average, Price: b.quote(held.Symbol).Mid(),
+				Symbol: held.Symbol, Quantity: held.Quantity, AveragePrice: held.Average, Price: price,
+				DayProfit: worth(held.Symbol, held.Quantity, price-held.DayBasis),
 			})
 		}
 	})

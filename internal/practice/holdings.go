@@ -1,6 +1,7 @@
 package practice
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,8 @@ type holding struct {
 	Symbol   string          `json:"symbol"`
 	Quantity decimal.Decimal `json:"quantity"`
 	Average  market.Price    `json:"average"`
+	// DayBasis is what the day's profit is counted from: the last close, averaged with what was added since.
+	DayBasis market.Price `json:"day_basis"`
 }
 
 // activity is a line of the ledger, with what Alpaca's wire format adds.
@@ -55,9 +58,10 @@ func (b *Broker) adjust(symbol string, change decimal.Decimal, price market.Pric
 	case after.IsZero():
 		b.Holdings = slices.Delete(b.Holdings, at, at+1)
 	case before.Sign() != after.Sign():
-		held.Average = price
+		held.Average, held.DayBasis = price, price
 	case change.Sign() == before.Sign():
 		held.Average = average(held.Average, before, price, change)
+		held.DayBasis = average(held.DayBasis, before, price, change)
 	}
 }
 
@@ -133,6 +137,7 @@ func (b *Broker) deliver(contract market.Contract, contracts decimal.Decimal) {
 // split multiplies every holding in a stock and its options, and divides prices and strikes.
 func (b *Broker) split(stock string, ratio int64) {
 	var removed, added []activity
+	dayBases := map[string]market.Price{}
 	for _, held := range b.Holdings {
 		if market.Underlying(held.Symbol) != stock {
 			continue
@@ -145,10 +150,14 @@ func (b *Broker) split(stock string, ratio int64) {
 			before.Type, after.Type, after.Symbol = "OPCA", "OPCA", contract.Symbol()
 		}
 		removed, added = append(removed, before), append(added, after)
+		dayBases[after.Symbol] = held.DayBasis / market.Price(ratio)
 	}
 	// One contract's new strike may be another's old one, so all go before any comes.
 	for _, line := range append(removed, added...) {
 		b.book(line)
+	}
+	for at, held := range b.Holdings {
+		b.Holdings[at].DayBasis = cmp.Or(dayBases[held.Symbol], held.DayBasis)
 	}
 }
 

@@ -107,7 +107,7 @@ func Open(options Options) (*Broker, error) {
 	b := &Broker{
 		options: options, byID: map[string]*order{}, byClientID: map[string]*order{}, faults: map[string]quoteFault{},
 		account: account{
-			Tape: tape.Tape{Seed: options.Seed, Opened: now}, Time: now,
+			Tape: tape.Tape{Seed: options.Seed, Opened: now, ExchangeHours: options.FollowCalendar}, Time: now,
 			Cash: cash, LastEquity: cash, ClosingEquity: cash, OptionsLevel: 3,
 		},
 	}

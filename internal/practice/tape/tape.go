@@ -15,8 +15,10 @@ import (
 type Tape struct {
 	Seed uint64 `json:"seed"`
 	// Opened is when every stock stands at its built-in level.
-	Opened time.Time          `json:"opened"`
-	Shifts map[string][]Shift `json:"shifts"`
+	Opened time.Time `json:"opened"`
+	// ExchangeHours gathers most of the movement into the exchange's hours, as it always is before Opened.
+	ExchangeHours bool               `json:"exchange_hours"`
+	Shifts        map[string][]Shift `json:"shifts"`
 
 	expiries map[expiriesKey][]market.Date
 }
@@ -67,8 +69,29 @@ func walk(key uint64, second int64) float64 {
 	return sum / math.Sqrt(secondsPerYear)
 }
 
+// busySeconds is a clock that runs fast in the exchange's hours and slowly outside
+// them, and keeps time over a week. The hours are in UTC and span both seasons.
+func busySeconds(at time.Time) int64 {
+	const (
+		day, week     = 24 * 3600, 7 * 24 * 3600
+		opens, length = 13*3600 + 1800, 7*3600 + 1800
+		firstMonday   = 4 * day
+		quietPace     = 0.2
+	)
+	since := at.Unix() - firstMonday
+	days := since % week / day
+	busy := since/week*5*length + min(days, 5)*length
+	if days < 5 {
+		busy += min(max(since%day-opens, 0), length)
+	}
+	return int64(quietPace*float64(since) + (1-quietPace)*week/(5*length)*float64(busy))
+}
+
 func (t *Tape) unshifted(stock *Stock, at time.Time) float64 {
 	second := at.Unix() - t.Opened.Unix()
+	if second < 0 || t.ExchangeHours {
+		second = busySeconds(at) - busySeconds(t.Opened)
+	}
 	drift := min(yearlyDrift, stock.volatility/2) * float64(second) / secondsPerYear
 	return stock.level * math.Exp(drift+stock.volatility*walk(mix(t.Seed+1)^stock.key, second))
 }

@@ -33,6 +33,12 @@ func TestHistoryHasTheStatedVolatilityAndDiffersBySeed(t *testing.T) {
 			require.InDelta(t, 11*pricing.TradingDays, len(bars), 10)
 			require.InEpsilon(t, stock.volatility, pricing.RealisedVolatility(bars, pricing.TradingDays), 0.06)
 			require.Equal(t, market.PriceFromFloat(stock.level), bars[len(bars)-1].Close)
+			var inSession, overnight float64
+			for at, bar := range bars[1:] {
+				inSession += math.Abs(math.Log(bar.Close.Float() / bar.Open.Float()))
+				overnight += math.Abs(math.Log(bar.Open.Float() / bars[at].Close.Float()))
+			}
+			require.Greater(t, inSession, 1.4*overnight)
 			require.NotContains(t, firstCloses, bars[0].Close)
 			firstCloses = append(firstCloses, bars[0].Close)
 		}

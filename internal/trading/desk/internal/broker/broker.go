@@ -125,6 +125,9 @@ func (c *Client) Positions() ([]market.Position, error) {
 		positions[at] = market.Position{
 			Symbol: held.Symbol, Quantity: held.Qty, AveragePrice: price(&held.AvgEntryPrice).Abs(), Price: price(held.CurrentPrice),
 		}
+		if held.UnrealizedIntradayPL != nil {
+			positions[at].DayProfit = *held.UnrealizedIntradayPL
+		}
 	}
 	return positions, nil
 }

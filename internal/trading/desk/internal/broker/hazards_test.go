@@ -190,6 +190,22 @@ func TestTheAccountCarriesTheFieldsThatTheSDKDrops(t *testing.T) {
 	require.True(t, must(r.Account()).Blocked)
 }
 
+func TestADaysProfitCountsFromTheEntryAndThenFromTheClose(t *testing.T) {
+	r := newRig(t, practice.Settings{FollowCalendar: true})
+	dayProfit := func(price market.Price) string {
+		require.NoError(t, r.market.SetPrice("NVDA", price))
+		return must(r.Positions())[0].DayProfit.String()
+	}
+	r.place(r.limit(10, 136, buy("NVDA")))
+	require.Equal(t, "49.9", dayProfit(140*market.Dollar))
+	require.NoError(t, r.market.Advance(7*time.Hour))
+	closed := must(r.Positions())[0].Price
+	require.NoError(t, r.market.Advance(17*time.Hour))
+	require.Equal(t, "-20", dayProfit(closed-2*market.Dollar))
+	require.NoError(t, r.market.Split("NVDA", 2))
+	require.InDelta(t, -20, must(r.Positions())[0].DayProfit.InexactFloat64(), 0.2)
+}
+
 func TestClockAndCalendar(t *testing.T) {
 	friday := market.NewDate(2027, time.November, 26)
 	usual := must(newRig(t, practice.Settings{FollowCalendar: true}).Calendar(friday-1, friday+2))
