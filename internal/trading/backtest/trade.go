@@ -1,0 +1,179 @@
+package backtest
+
+import (
+	"outcry/internal/market"
+	"outcry/internal/trading/strategy"
+)
+
+// position is a course at a size, and how it ended.
+type position struct {
+	*course
+	track *track
+	units int64
+	// scale turns a change in one unit's price into dollars.
+	scale market.Price
+	// last is the mark in which it closed.
+	last   int
+	exit   strategy.Exit
+	fill   market.Price
+	profit market.Price
+}
+
+// trade opens a position, follows it to its exit and books it.
+func (r *Replayer) trade(at signal, rules *strategy.StructureRules) error {
+	c, units, err := r.choose(at, rules)
+	if err != nil {
+		return err
+	}
+	if units == 0 {
+		r.log.skip(c.skipped, skipBudget)
+		return nil
+	}
+	p := position{course: c, track: r.setup.History.tracks[at.track], units: units, scale: market.Price(units)}
+	each, calendar := c.opening.Price, market.Calendar(nil)
+	if c.options != nil {
+		p.scale *= market.SharesPerContract
+		each, calendar = c.options.stake.Exposure, r.setup.History.calendar()
+	}
+	if p.covered() {
+		each = c.options.entrySpot
+	}
+	if each > r.cash/p.scale {
+		r.log.skip(skipCash)
+		return nil
+	}
+	plan := rules.Plan(c.opening, calendar)
+	if err := r.follow(&p, &plan); err != nil {
+		return err
+	}
+	r.close(&p)
+
+	last := int(p.track.steps[p.first+p.last])
+	grown := p.track.marks[p.first+p.last].Close.Float() / p.track.marks[p.first].Open.Float()
+	exposed := c.delta * float64(units) * (1 + grown) / 2 / r.ledger.equity.Float()
+	r.ledger.record(p.profit, last, exposed*r.drifts[at.track]*float64(p.last+1))
+	r.cash -= each * p.scale
+	r.holdings[at.track] = holding{through: last, comingBack: each*p.scale + p.profit}
+	r.log.add(&p)
+	return nil
+}
+
+func (c *course) covered() bool { return c.proposal.Structure == market.CoveredCall }
+
+// choose gives what to trade and how many units, which is zero for no trade.
+func (r *Replayer) choose(at signal, rules *strategy.StructureRules) (*course, int64, error) {
+	c, err := r.courseOf(at, rules)
+	equity := r.ledger.equity
+	switch {
+	case err != nil || c.skipped != "" || equity <= 0:
+		return c, 0, err
+	case r.setup.Quantity > 0:
+		return c, r.setup.Quantity, nil
+	case c.options == nil:
+		return c, affordable(rules, equity, c.proposal.Stake(rules.ExitRules), 1), nil
+	case c.covered():
+		// Live, the shares are already held. Here each symbol buys them with its part of the account.
+		shares := min(equity/market.Price(len(r.holdings)), r.cash) / c.options.entrySpot
+		return c, int64(float64(shares)*float64(rules.Size)) / market.SharesPerContract, nil
+	}
+	units := affordable(rules, equity, c.options.stake, market.SharesPerContract)
+	if units == 0 && c.proposal.Structure == market.LongOption {
+		c, err = r.newCourse(at, rules, equity)
+		if err == nil && c.skipped == "" {
+			units = c.proposal.Quantity.IntPart()
+		}
+	}
+	return c, units, err
+}
+
+func affordable(rules *strategy.StructureRules, equity market.Price, stake strategy.Stake, multiplier market.Price) int64 {
+	return int64(rules.Budget(equity, stake) / max(stake.Exposure*multiplier, 1))
+}
+
+// follow shows ExitSignal one mark after another, and books each bar that the position outlasts.
+func (r *Replayer) follow(p *position, plan *strategy.Plan) error {
+	state, value := strategy.ExitState{Peak: p.opening.Price}, p.opening.Price
+	changes, steps, scale := r.ledger.changes, p.track.steps[p.first:], p.scale
+	for next, more := 0, true; more; {
+		marks := p.marks
+		for ; next < len(marks); next++ {
+			exit, after := strategy.ExitSignal(plan, state, marks[next])
+			if plan.Trail > 0 && exit.Reason == strategy.Hold {
+				// The bar's high may have raised the trailing stop above its close.
+				exit, _ = strategy.ExitSignal(plan, after, strategy.Instant(marks[next].At, marks[next].Close))
+			}
+			if exit.Reason != strategy.Hold {
+				// A rule of time that fell due overnight fires at the open, before the bar can reach a level.
+				if early, _ := strategy.ExitSignal(plan, state, strategy.Instant(p.track.opens[p.first+next], marks[next].Open)); early.Reason != strategy.Hold {
+					exit = early
+				}
+				p.last, p.exit, p.fill = next, exit, value
+				return nil
+			}
+			closed := marks[next].Close
+			changes[steps[next]] += (closed - value) * scale
+			state, value = after, closed
+		}
+		var err error
+		if more, err = r.extend(p.course); err != nil {
+			return err
+		}
+	}
+	p.last, p.exit, p.fill = len(p.marks)-1, strategy.Exit{Value: value}, value
+	return nil
+}
+
+// close turns the last value booked, which follow left in fill, into the real fill, and books the costs.
+func (r *Replayer) close(p *position) {
+	costs, booked := r.setup.Costs, p.fill
+	changes, steps := r.ledger.changes, p.track.steps[p.first:]
+	fee := costs.ShareFee * market.Price(p.units)
+	if p.options == nil {
+		p.fill = p.exit.Value - p.exit.Value.Scale(float64(costs.ShareSpread)/2)
+	} else {
+		fee = costs.ContractFee * market.Price(p.units*int64(len(p.options.legs)))
+		if p.fill = p.exit.Value; p.reason() != expired {
+			p.fill = max(p.fill-p.options.closes[p.last].crossing, min(p.options.floor, p.fill))
+		}
+	}
+	changes[steps[0]] -= fee
+	changes[steps[p.last]] += (p.fill-booked)*p.scale - fee
+	p.profit = (p.fill-p.opening.Price)*p.scale - 2*fee
+	if p.covered() {
+		r.bookShares(p)
+	}
+}
+
+// bookShares adds the shares under a covered call, which are sold at the close of the bar in which it ends.
+func (r *Replayer) bookShares(p *position) {
+	costs, steps := r.setup.Costs, p.track.steps[p.first:]
+	value := p.options.entrySpot + costs.crossing(p.options.entrySpot)
+	for at, closing := range p.options.closes[:p.last+1] {
+		if at == p.last {
+			closing.spot -= costs.crossing(closing.spot)
+		}
+		change := (closing.spot - value) * p.scale
+		r.ledger.changes[steps[at]] += change
+		p.profit, value = p.profit+change, closing.spot
+	}
+}
+
+// The reasons for an end that no exit rule called for.
+const (
+	expired   = "expired"
+	endOfData = "end of data"
+	dataBreak = "data break"
+)
+
+func (p *position) reason() string {
+	next, bars := p.first+p.last+1, len(p.track.days)
+	switch {
+	case p.exit.Reason != strategy.Hold:
+		return p.exit.Reason.String()
+	case p.options != nil && (p.track.marks[next-1].At >= p.options.legs[0].expires-1 || next < p.options.end):
+		return expired
+	case next == bars:
+		return endOfData
+	}
+	return dataBreak
+}
