@@ -8,8 +8,8 @@ voice:
   # CPU threads for Whisper. Zero is half the cores, up to 8: threads that
   # have to share a core spin, and can be fifty times slower than one.
   threads: 0
-  # Names that Whisper should expect. Put those you trade most here.
-  hints: [Nvidia, Apple, Tesla, Amazon, Microsoft, AMD, SPY, QQQ]
+  # Names that Whisper should expect. It favours them, so list only those you trade most.
+  hints: [Nvidia, Apple, Tesla, AMD]
   # How fast Outcry talks, from 0.5 to 2.
   speed: 1.1
   # With the gpu profile, XTTS says all but read-backs, as one of its own

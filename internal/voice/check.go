@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"outcry/internal/voice/decode"
 	"outcry/internal/voice/tts"
 )
 
@@ -84,7 +85,7 @@ func (v *Voice) roundTrip(engine tts.Engine) (string, error) {
 		text += transcript.Text
 	}
 	// One word may be misheard by chance, and garbled speech gets none right.
-	if missed := slices.DeleteFunc(wordsOf(checkSentence), func(word string) bool { return slices.Contains(wordsOf(text), word) }); len(missed) > 1 {
+	if missed := slices.DeleteFunc(decode.Words(checkSentence), func(word string) bool { return slices.Contains(decode.Words(text), word) }); len(missed) > 1 {
 		return "", fmt.Errorf("it said %q and heard %q", checkSentence, text)
 	}
 	return fmt.Sprintf("heard itself in %d ms", time.Since(began).Milliseconds()), nil

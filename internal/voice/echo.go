@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
+	"outcry/internal/voice/decode"
 	"outcry/internal/voice/spoken"
 )
 
@@ -35,7 +35,7 @@ func (e *echoes) begin(words string) (end func()) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.said = slices.DeleteFunc(e.said, func(s *saying) bool { return !s.to.IsZero() && time.Since(s.to) > echoMemory })
-	current := &saying{words: wordsOf(words), from: time.Now()}
+	current := &saying{words: decode.Words(words), from: time.Now()}
 	e.said = append(e.said, current)
 	return func() {
 		e.mu.Lock()
@@ -59,11 +59,11 @@ func (e *echoes) without(t Transcript) Transcript {
 			own = append(own, s.words...)
 		}
 	}
-	heard := wordsOf(spoken.Words(t.Text))
+	heard := decode.Words(spoken.Words(t.Text))
 	if added := beyond(heard, own); len(added) < len(heard) {
 		t.Text, heard = strings.Join(added, " "), added
 	}
-	if len(heard) > 0 && isNegation(heard[len(heard)-1]) {
+	if len(heard) > 0 && decode.IsNegation(heard[len(heard)-1]) {
 		e.negatedAt = t.End
 	}
 	return t
@@ -82,14 +82,4 @@ func beyond(heard, own []string) []string {
 		return heard
 	}
 	return slices.DeleteFunc(slices.Clone(heard), func(word string) bool { return slices.Contains(own, word) })
-}
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\''
-	})
-}
-
-func isNegation(word string) bool {
-	return word == "not" || word == "never" || word == "no" || strings.HasSuffix(word, "n't")
 }

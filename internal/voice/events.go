@@ -1,6 +1,11 @@
 package voice
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"outcry/internal/voice/intent"
+)
 
 // Event is Ready, Lost, Trouble, SpeechStarted or Transcript.
 type Event interface{ isEvent() }
@@ -38,6 +43,28 @@ type Transcript struct {
 	Pushed bool
 	// Guessed is whether Text is a second reading, sought because the first was no command.
 	Guessed bool
+	// Rival is a guess at a different command that is nearly as likely as Text.
+	Rival string
+}
+
+// Qualify gives the command that Text routes to the ear's own doubts: it is a
+// guess if Text was, and a question if a rival differs only in its slots.
+func (t Transcript) Qualify(command intent.Command, route func(text string) intent.Command) intent.Command {
+	command.Guessed = command.Guessed || t.Guessed
+	if t.Rival == "" {
+		return command
+	}
+	rival := route(t.Rival)
+	if rival.Intent != command.Intent || rival.Intent == intent.Clarify {
+		return command
+	}
+	readings := func(c intent.Command) []intent.Slots {
+		if len(c.Readings) > 0 {
+			return c.Readings
+		}
+		return []intent.Slots{c.Slots}
+	}
+	return command.Choose(slices.Concat(readings(command), readings(rival)))
 }
 
 func (Ready) isEvent()         {}

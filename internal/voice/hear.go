@@ -2,7 +2,9 @@ package voice
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"outcry/internal/models"
 	"outcry/internal/voice/audio"
@@ -11,7 +13,7 @@ import (
 
 // tradingHints open Whisper's prompt. It is a list of words, because Whisper
 // can repeat a prompt that it was given, and a list is no command.
-var tradingHints = []string{"Buy", "sell", "shares", "calls", "puts", "quote", "autopilot"}
+var tradingHints = strings.Fields("buy sell shares calls puts quote autopilot halt spread straddle watchlist backtest twenty five hundred fifteenth dollars")
 
 // runEar runs one child to its end.
 func (v *Voice) runEar(up func()) error {
@@ -56,13 +58,13 @@ func (v *Voice) handle(conn *audio.Conn, message any) {
 		v.lastID = v.firstID + message.ID
 		v.emit(SpeechStarted{v.lastID, message.At.Time(), message.OverPlayback})
 	case audio.Reading:
-		conn.Send(audio.Verdict{Sense: v.sense(message.Text)})
+		conn.Send(v.judge(message.Text))
 	case audio.Beginnings:
-		conn.Send(audio.Verdict{Begins: v.options.Begins == nil || slices.ContainsFunc(message.Texts, v.options.Begins)})
+		conn.Send(audio.Verdict{Begins: slices.ContainsFunc(message.Texts, v.options.Begins)})
 	case audio.Heard:
 		v.options.Log.Debug().Bool("final", message.Final).Dur("whisper", message.Pass).Dur("search", message.Search).Msg("heard")
 		v.emit(v.echoes.without(Transcript{
-			ID: v.firstID + message.ID, Text: message.Text, Start: message.Start.Time(), End: message.End.Time(),
+			ID: v.firstID + message.ID, Text: message.Text, Rival: message.Rival, Start: message.Start.Time(), End: message.End.Time(),
 			Final: message.Final, OverPlayback: message.OverPlayback, Pushed: message.Pushed, Guessed: message.Guessed,
 		}))
 	case audio.Playing, audio.Played:
@@ -74,24 +76,26 @@ func (v *Voice) handle(conn *audio.Conn, message any) {
 
 func (v *Voice) lexicon() audio.Lexicon {
 	lexicon := audio.Lexicon{Hints: slices.Concat(tradingHints, v.settings.Hints)}
-	if v.options.Vocabulary != nil {
+	if v.options.Vocabulary != nil && v.options.Begins != nil {
 		lexicon.Words = v.options.Vocabulary()
 	}
 	return lexicon
 }
 
 // neverGuessed are the intents that act with no read-back to catch a wrong guess, or that approve one.
-var neverGuessed = []intent.Intent{intent.Confirm, intent.Again, intent.Wake, intent.Mute}
+var neverGuessed = []intent.Intent{intent.Confirm, intent.Again, intent.Wake, intent.Mute, intent.Halt}
 
-func (v *Voice) sense(text string) audio.Sense {
+func (v *Voice) judge(text string) audio.Verdict {
 	if v.options.Route == nil {
-		return audio.Verbatim
+		return audio.Verdict{Sense: audio.Verbatim}
 	}
 	command := v.options.Route(text)
+	return audio.Verdict{Sense: senseOf(command), Meaning: fmt.Sprint(command.Intent, command.Fields())}
+}
+
+func senseOf(command intent.Command) audio.Sense {
 	switch {
 	case slices.Contains(neverGuessed, command.Intent):
-		return audio.Verbatim
-	case command.Intent == intent.None && slices.ContainsFunc(wordsOf(text), isNegation):
 		return audio.Verbatim
 	case command.Intent == intent.None:
 		return audio.NoSense

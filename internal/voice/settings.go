@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"outcry/internal/notes/yamldoc"
+	"outcry/internal/voice/decode"
 	"outcry/internal/voice/tts"
 )
 
@@ -28,7 +29,7 @@ type Settings struct {
 func (s *Settings) Validate() error {
 	// Whisper can echo its prompt, so no hint may be a sentence or part of the confirm phrase.
 	risky := func(hint string) bool {
-		words := wordsOf(hint)
+		words := decode.Words(hint)
 		return len(words) == 0 || len(words) > 3 || len(hint) > 40 || strings.Contains(strings.ToLower(hint), "send")
 	}
 	switch {

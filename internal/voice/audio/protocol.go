@@ -52,8 +52,10 @@ type (
 	Flush struct{}
 	// Verdict answers a Reading or Beginnings.
 	Verdict struct {
-		Sense  Sense
-		Begins bool
+		Sense Sense
+		// Meaning is equal for texts that are the same command.
+		Meaning string
+		Begins  bool
 	}
 )
 
@@ -78,7 +80,7 @@ type (
 	// Heard is a transcript.
 	Heard struct {
 		ID                                   int
-		Text                                 string
+		Text, Rival                          string
 		Start, End                           Instant
 		Final, OverPlayback, Pushed, Guessed bool
 		// Began is when Whisper took it up. Pass is the time of its first reading and Search of its second.

@@ -41,10 +41,11 @@ type Listener struct {
 
 // Commands is what a recording asks for, and all the text in it.
 func (l Listener) Commands(samples []float32) (commands []intent.Command, text string, err error) {
+	route := func(text string) intent.Command { return l.Router.Route(text, corpus.Now) }
 	heard, err := l.Hear(samples)
 	for _, transcript := range heard {
 		text = strings.TrimSpace(text + " " + transcript.Text)
-		if command := l.Router.Route(transcript.Text, corpus.Now); command.Intent != intent.None {
+		if command := transcript.Qualify(route(transcript.Text), route); command.Intent != intent.None {
 			commands = append(commands, command)
 		}
 	}

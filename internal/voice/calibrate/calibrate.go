@@ -6,10 +6,10 @@ import (
 	"errors"
 	"strings"
 	"time"
-	"unicode"
 
 	"outcry/internal/market/symbols"
 	"outcry/internal/voice"
+	"outcry/internal/voice/decode"
 	"outcry/internal/voice/intent"
 )
 
@@ -100,7 +100,7 @@ func (t *Trial) judge(text string, router *intent.Router) {
 	// Words that already name another symbol must go on naming it.
 	taken := got.Symbol != "" && !got.Guessed
 	if _, name, found := strings.Cut(strings.ToLower(text), "price of "); found && !taken {
-		t.Alias = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' }), " ")
+		t.Alias = strings.Join(decode.Words(name), " ")
 	}
 }
 

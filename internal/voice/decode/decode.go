@@ -4,6 +4,7 @@
 package decode
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type Token int32
 
 // Model is Whisper, a step at a time.
 type Model interface {
-	// Encode listens to the samples through a window of so many 20 ms positions; zero is all 30 seconds.
+	// Encode listens to the samples through a window of so many 20 ms positions.
 	Encode(samples []float32, window int) error
 	// Decode appends tokens to the first past of those it was given before, and
 	// scores each text token, and last the end, as the next. The next call overwrites the scores.
@@ -30,14 +31,14 @@ type Model interface {
 
 // Judge is the router.
 type Judge interface {
-	Sense(text string) audio.Sense
+	Judge(text string) audio.Verdict
 	// Begins reports whether any of the texts could begin a command.
 	Begins(texts []string) bool
 }
 
 // Reading is the text of one utterance, and how long each reading of it took.
 type Reading struct {
-	Text               string
+	Text, Rival        string
 	Guessed, Abandoned bool
 	Pass, Search       time.Duration
 }
@@ -58,35 +59,42 @@ type Decoder struct {
 	// shortWindow trades the silence that Whisper pads speech with for speed.
 	shortWindow bool
 	pieces      []string
+	numerals    []Token
 	opening     []Token
 	hints       []string
 	lexicon     lexicon
-	// fed is what the model holds after the opening, or nil if it holds nothing.
+	// fed is the tokens that the model holds.
 	fed []Token
 }
 
 // New makes a decoder.
 func New(model Model, judge Judge, shortWindow bool) *Decoder {
-	return &Decoder{model: model, judge: judge, shortWindow: shortWindow, pieces: model.Pieces(), opening: model.Opening("")}
+	d := &Decoder{model: model, judge: judge, shortWindow: shortWindow, pieces: model.Pieces(), opening: model.Opening("")}
+	for token, piece := range d.pieces {
+		if strings.ContainsAny(piece, "0123456789$%") {
+			d.numerals = append(d.numerals, Token(token))
+		}
+	}
+	return d
 }
 
 // SetLexicon sets the prompt, and the words of a second reading.
 func (d *Decoder) SetLexicon(words audio.Lexicon) {
-	prompt := strings.Join(words.Hints, ", ")
-	d.opening, d.hints, d.lexicon = d.model.Opening(prompt), plainWords(prompt), newLexicon(words.Words)
+	prompt := strings.Join(words.Hints, " ")
+	d.opening, d.hints, d.lexicon = d.model.Opening(prompt), Words(prompt), newLexicon(words.Words)
 }
 
 // Read transcribes speech at 16 kHz.
 func (d *Decoder) Read(samples []float32, stale func() bool) (Reading, error) {
 	began := time.Now()
 	limit := min(spareTokens+len(samples)*tokensPerSecond/audio.Rate, mostTokens)
-	window := max(leastWindow, len(samples)*positionsPerSecond/audio.Rate+windowMargin)
-	if !d.shortWindow || window >= fullWindow {
-		window = 0
+	window := fullWindow
+	if d.shortWindow {
+		window = min(window, max(leastWindow, len(samples)*positionsPerSecond/audio.Rate+windowMargin))
 	}
 	first, err := d.firstReading(samples, window, limit, stale)
-	if err == nil && !first.ended && window > 0 && !stale() {
-		first, err = d.firstReading(samples, 0, limit, stale)
+	if err == nil && !first.ended && window < fullWindow && !stale() {
+		first, err = d.firstReading(samples, min(2*window, fullWindow), limit, stale)
 	}
 	if err != nil || !first.ended {
 		return Reading{Abandoned: stale(), Pass: time.Since(began)}, err
@@ -95,9 +103,9 @@ func (d *Decoder) Read(samples []float32, stale func() bool) (Reading, error) {
 	if reading.Text == "" {
 		return reading, nil
 	}
-	better, err := d.secondReading(first, reading.Text, limit, stale)
+	better, rival, err := d.secondReading(first, reading.Text, limit, stale)
 	if better != "" {
-		reading.Text, reading.Guessed = better, true
+		reading.Text, reading.Rival, reading.Guessed = better, rival, true
 	}
 	reading.Abandoned, reading.Search = stale(), time.Since(began)-reading.Pass
 	return reading, err
@@ -142,6 +150,11 @@ func (d *Decoder) choicesAfter(tokens []Token) ([]choice, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Numbers stay in the words that were spoken. In digits, "buy one hundred" becomes
+	// "5100", "nineteenth ninety five" a year, and "two fifty" the same as "two hundred fifty".
+	for _, token := range d.numerals {
+		scores[token] = float32(math.Inf(-1))
+	}
 	return likeliest(scores), nil
 }
 
@@ -158,14 +171,14 @@ func (d *Decoder) text(tokens []Token) string {
 // Whisper writes what is not speech as [BLANK_AUDIO], (door closes), *cough* or between notes.
 var soundTag = regexp.MustCompile(`\[[^\]]*\]?|\([^)]*\)?|\*[^*]*\*|♪[^♪]*♪?`)
 
-// speechIn drops sound tags, and text that only recites the prompt.
+// speechIn drops sound tags, and text that recites the prompt.
 func (d *Decoder) speechIn(text string) string {
 	text = strings.Join(strings.Fields(strings.ToValidUTF8(soundTag.ReplaceAllString(text, " "), "")), " ")
-	words := plainWords(text)
-	const recital = 3
+	words := Words(text)
+	const recital = 4
 	for i := 0; i+recital <= len(d.hints); i++ {
 		for j := 0; j+recital <= len(words); j++ {
-			if slices.Equal(d.hints[i:i+recital], words[j:j+recital]) && len(words) <= 2*recital+j {
+			if slices.Equal(d.hints[i:i+recital], words[j:j+recital]) {
 				return ""
 			}
 		}

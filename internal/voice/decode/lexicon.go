@@ -13,7 +13,7 @@ const fewCompletions = 12
 type lexicon []string
 
 func newLexicon(words []string) lexicon {
-	all := plainWords(strings.Join(words, " "))
+	all := Words(strings.Join(words, " "))
 	slices.Sort(all)
 	return slices.Compact(all)
 }
@@ -26,15 +26,15 @@ func (l lexicon) completions(prefix string) []string {
 
 // allows reports whether text, which is before and one more token, could still become a command.
 func (l lexicon) allows(before, text string, judge Judge) bool {
-	if strings.ContainsFunc(text[len(before):], func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune(" .,?$%-&/", r) }) {
+	if strings.ContainsFunc(text[len(before):], func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune(" .,?-&", r) }) {
 		return false
 	}
 	whole := strings.TrimRightFunc(text, isWordRune)
 	partial := strings.ToLower(text[len(whole):])
-	if len(whole) >= len(before) && len(plainWords(whole)) > 0 && !judge.Begins([]string{whole}) {
+	if len(whole) >= len(before) && len(Words(whole)) > 0 && !judge.Begins([]string{whole}) {
 		return false
 	}
-	if partial == "" || unicode.IsDigit(rune(partial[0])) {
+	if partial == "" {
 		return true
 	}
 	words := l.completions(partial)
@@ -50,21 +50,25 @@ func (l lexicon) allows(before, text string, judge Judge) bool {
 
 // sameSound is equal for beginnings that differ only in case or punctuation.
 func sameSound(text string) string {
-	key := strings.Join(plainWords(text), " ")
+	key := strings.Join(Words(text), " ")
 	if strings.TrimRightFunc(text, isWordRune) == text {
-		// The mark itself counts after a digit: "2." may become "2.50".
-		key += " "
-		if last := strings.TrimRight(text, ".,$"); last != "" && unicode.IsDigit(rune(last[len(last)-1])) || strings.HasSuffix(text, "$") {
-			key += text[len(last):]
-		}
+		return key + " "
 	}
 	return key
 }
 
-func isWordRune(r rune) bool {
-	return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '\''
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '\'' }
+
+// Words is the words of a text in lower case, without punctuation.
+func Words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) })
 }
 
-func plainWords(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !isWordRune(r) })
+// IsNegation reports whether one of Words turns a sentence into its opposite.
+func IsNegation(word string) bool {
+	return word == "not" || word == "never" || word == "no" || strings.HasSuffix(word, "n't")
+}
+
+func negations(text string) int {
+	return len(slices.DeleteFunc(Words(text), func(word string) bool { return !IsNegation(word) }))
 }

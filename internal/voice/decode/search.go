@@ -2,32 +2,22 @@ package decode
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"outcry/internal/voice/audio"
 )
 
-func env(name string, fallback float32) float32 {
-	if v, err := strconv.ParseFloat(os.Getenv(name), 32); err == nil {
-		return float32(v)
-	}
-	return fallback
-}
-
-var (
-	// mostRegret is how much less likely than Whisper's own reading, in nats, a second one may be.
-	mostRegret = env("REGRET", 12)
+// Regret is how much less likely a reading is than Whisper's own choices, in nats.
+const (
+	mostRegret = 8
+	// Two commands this close are a toss-up, and the user should be asked.
+	closeRegret = 0.5
 	// mostSteps bounds the search's calls of the model, and so its time.
-	mostSteps      = int(env("STEPS", 80))
-	searchRepaired = env("REPAIRED", 1) == 1
+	mostSteps   = 80
+	mostChoices = 100
 )
-
-const mostChoices = 100
 
 // choice is a next token, and how many nats less likely it is than the likeliest.
 type choice struct {
@@ -63,52 +53,80 @@ type branch struct {
 
 func (b *branch) nextRegret() float32 { return b.regret + b.choices[0].regret }
 
-// secondReading is the likeliest text that is a command as it stands, or empty.
-// It is a best-first search, which follows Whisper while its words could still
-// be a command, and otherwise goes back to the cheapest choice not yet tried.
-func (d *Decoder) secondReading(first path, text string, limit int, stale func() bool) (string, error) {
-	if len(d.lexicon) == 0 {
-		return "", nil
+// search is best-first: it follows Whisper while its words could still be a
+// command, and otherwise goes back to the cheapest choice not yet tried.
+type search struct {
+	*Decoder
+	first path
+	limit int
+	stale func() bool
+	open  []*branch
+	seen  map[string]bool
+	steps int
+}
+
+// secondReading is the likeliest text that is a command as it stands, if there
+// is one, and a rival: a different command that is nearly as likely.
+func (d *Decoder) secondReading(first path, text string, limit int, stale func() bool) (best, rival string, err error) {
+	if len(d.lexicon) == 0 || d.judge.Judge(text).Sense >= audio.Command {
+		return "", "", nil
 	}
-	sense := d.judge.Sense(text)
-	if sense >= audio.Command || sense == audio.Repaired && !searchRepaired {
-		return "", nil
+	s := search{d, first, limit, stale, []*branch{{choices: first.steps[0]}}, map[string]bool{}, 0}
+	var meaning string
+	for bound := float32(mostRegret); ; {
+		found, regret, err := s.next(bound)
+		if found == "" {
+			return best, "", err
+		}
+		verdict := d.judge.Judge(found)
+		// One word is too little to tell a guess from noise.
+		if verdict.Sense != audio.Command || len(Words(found)) < 2 || negations(found) < negations(text) {
+			continue
+		}
+		if best == "" {
+			best, meaning, bound = found, verdict.Meaning, min(regret+closeRegret, mostRegret)
+		} else if verdict.Meaning != meaning {
+			return best, found, nil
+		}
 	}
-	open, seen := []*branch{{choices: first.steps[0]}}, map[string]bool{}
-	for steps := 0; steps < mostSteps && !stale(); {
-		open = slices.DeleteFunc(open, func(b *branch) bool { return len(b.choices) == 0 || b.nextRegret() > mostRegret })
-		if len(open) == 0 {
+}
+
+// next is the likeliest whole text not yet returned, or empty if there is none within the bound.
+func (s *search) next(bound float32) (text string, regret float32, err error) {
+	for s.steps < mostSteps && !s.stale() {
+		s.open = slices.DeleteFunc(s.open, func(b *branch) bool { return len(b.choices) == 0 || b.nextRegret() > bound })
+		if len(s.open) == 0 {
 			break
 		}
-		from := slices.MinFunc(open, func(a, b *branch) int { return cmp.Compare(a.nextRegret(), b.nextRegret()) })
+		from := slices.MinFunc(s.open, func(a, b *branch) int { return cmp.Compare(a.nextRegret(), b.nextRegret()) })
 		token, regret := from.choices[0].token, from.nextRegret()
 		from.choices = from.choices[1:]
-		if d.isEnd(token) {
-			if d.judge.Sense(from.text) == audio.Command {
-				if f, err := os.OpenFile(os.Getenv("TRACE"), os.O_APPEND|os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
-					fmt.Fprintf(f, "%s\t%s\t%d\t%.1f\t%d\n", strings.TrimSpace(from.text), text, sense, regret, steps)
-					f.Close()
-				}
-				return strings.TrimSpace(from.text), nil
-			}
-			continue
+		if !s.isEnd(token) {
+			err = s.grow(from, token, regret)
+		} else if text := strings.TrimSpace(from.text); text != "" {
+			return text, regret, nil
 		}
-		next := &branch{tokens: append(slices.Clone(from.tokens), token), text: from.text + d.pieces[token], regret: regret}
-		key := sameSound(next.text)
-		if seen[key] || len(next.tokens) > limit || !d.lexicon.allows(from.text, next.text, d.judge) {
-			continue
+		if err != nil {
+			break
 		}
-		seen[key] = true
-		if len(next.tokens) <= len(first.tokens) && slices.Equal(next.tokens, first.tokens[:len(next.tokens)]) {
-			next.choices = first.steps[len(next.tokens)]
-		} else {
-			var err error
-			if next.choices, err = d.choicesAfter(next.tokens); err != nil {
-				return "", err
-			}
-			steps++
-		}
-		open = append(open, next)
 	}
-	return "", nil
+	return "", 0, err
+}
+
+func (s *search) grow(from *branch, token Token, regret float32) (err error) {
+	text := from.text + s.pieces[token]
+	key := sameSound(text)
+	if s.seen[key] || len(from.tokens) >= s.limit || !s.lexicon.allows(from.text, text, s.judge) {
+		return nil
+	}
+	s.seen[key] = true
+	grown := &branch{tokens: append(slices.Clone(from.tokens), token), text: text, regret: regret}
+	s.open = append(s.open, grown)
+	if n := len(grown.tokens); n <= len(s.first.tokens) && slices.Equal(grown.tokens, s.first.tokens[:n]) {
+		grown.choices = s.first.steps[n]
+		return nil
+	}
+	s.steps++
+	grown.choices, err = s.choicesAfter(grown.tokens)
+	return err
 }

@@ -13,7 +13,7 @@ const FrameSamples = 512
 const (
 	frameLength = FrameSamples * time.Second / audio.Rate
 	// Speech begins above one probability and carries on above a lower one.
-	beginsAbove, carriesOnAbove = 0.5, 0.35
+	beginsAbove, carriesOnAbove = 0.5, 0.2
 	// The detector is late on soft first sounds, and short words are mostly those.
 	preRollFrames = 12
 	// postRollFrames of the pause are transcribed with the speech, for its last consonant.

@@ -206,9 +206,9 @@ type remoteJudge struct {
 	verdicts chan audio.Verdict
 }
 
-func (j remoteJudge) Sense(text string) audio.Sense {
+func (j remoteJudge) Judge(text string) audio.Verdict {
 	j.conn.Send(audio.Reading{Text: text})
-	return (<-j.verdicts).Sense
+	return <-j.verdicts
 }
 
 func (j remoteJudge) Begins(texts []string) bool {

@@ -120,6 +120,7 @@ func (s *scribe) transcribe(u utterance) error {
 			return nil
 		}
 		heard.Text, heard.Guessed, heard.Pass, heard.Search = reading.Text, reading.Guessed, reading.Pass, reading.Search
+		heard.Rival = reading.Rival
 		s.last = heard
 	}
 	heard.Final, heard.OverPlayback, heard.Pushed = u.final, u.overPlayback, u.pushed
