@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 )
 
 // Part is an ability that depends on models.
@@ -25,9 +26,10 @@ type Gap struct {
 // String is the one line that tells the user.
 func (g Gap) String() string { return fmt.Sprintf("No %s: %s is missing. %s", g.Part, g.What, g.Fix) }
 
+// The two ways to get what is missing.
 const (
-	runSetup = "Run scripts/setup, or outcry-setup where Outcry was installed."
-	runPull  = "Run `outcry models pull`."
+	RunSetup = "Run `outcry-setup` (in a checkout, `scripts/setup`)."
+	RunPull  = "Run `outcry models pull`."
 )
 
 // Gaps lists what hearing and speaking lack, at most one line for each.
@@ -35,15 +37,15 @@ func (k *Kit) Gaps() []Gap {
 	var gaps []Gap
 	switch {
 	case !exists(k.VADModel()) || !exists(k.OnnxRuntime()):
-		gaps = append(gaps, Gap{Hearing, "the voice-activity detector", runSetup})
+		gaps = append(gaps, Gap{Hearing, "the voice-activity detector", RunSetup})
 	case !k.onDisk(k.models[k.Whisper]):
-		gaps = append(gaps, Gap{Hearing, "the model " + k.Whisper, runPull})
+		gaps = append(gaps, Gap{Hearing, "the model " + k.Whisper, RunPull})
 	}
 	switch {
 	case !exists(k.Python()):
-		gaps = append(gaps, Gap{Speaking, "Piper", runSetup})
+		gaps = append(gaps, Gap{Speaking, "Piper", RunSetup})
 	case !k.onDisk(k.models[k.Piper[0]]):
-		gaps = append(gaps, Gap{Speaking, "the voice " + k.Piper[0], runPull})
+		gaps = append(gaps, Gap{Speaking, "the voice " + k.Piper[0], RunPull})
 	}
 	return gaps
 }
@@ -57,8 +59,24 @@ func (k *Kit) OllamaGaps(ctx context.Context, server *Ollama) ([]Gap, error) {
 			return nil, err
 		}
 		if !held {
-			gaps = append(gaps, Gap{Advice, "the model " + m.Name, runPull})
+			gaps = append(gaps, Gap{Advice, "the model " + m.Name, RunPull})
 		}
 	}
 	return gaps, nil
 }
+
+// DamagedFiles reads each speech model that is used as it was downloaded, and lists the files that have changed since.
+func (k *Kit) DamagedFiles() []string {
+	var damaged []string
+	for _, m := range k.speechModels() {
+		for _, f := range m.Files {
+			if path := filepath.Join(k.folder(m), f.Path); exists(path) && f.verify(path) != nil {
+				damaged = append(damaged, path)
+			}
+		}
+	}
+	return damaged
+}
+
+// WhisperHasCUDA reports whether the installed whisper.cpp can use a card.
+func (k *Kit) WhisperHasCUDA() bool { return exists(k.tool("whisper", "lib", "libggml-cuda.so")) }

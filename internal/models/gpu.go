@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"fmt"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -16,6 +17,16 @@ type GPU struct {
 
 // gpuProfileMiB lets in the "24 GB" cards that report a little less.
 const gpuProfileMiB = 22_000
+
+// FitsProfile reports whether the card can hold the gpu profile.
+func (g GPU) FitsProfile() bool { return g.MemoryMiB >= gpuProfileMiB }
+
+func (g GPU) String() string {
+	if g == (GPU{}) {
+		return "no NVIDIA card was found"
+	}
+	return fmt.Sprintf("the card is %s, with %.0f GB", g.Name, float64(g.MemoryMiB)/1024)
+}
 
 // FindGPU asks the driver for the card with the most memory.
 func FindGPU() GPU {
@@ -40,7 +51,7 @@ func largestGPU(listing string) GPU {
 }
 
 func profileFor(card GPU) string {
-	if card.MemoryMiB >= gpuProfileMiB {
+	if card.FitsProfile() {
 		return "gpu"
 	}
 	return "cpu"

@@ -134,7 +134,7 @@ func (k *Kit) ollamaProgram() (string, error) {
 			return program, nil
 		}
 	}
-	return "", errors.New("no Ollama is running or installed. " + runSetup)
+	return "", errors.New("no Ollama is running or installed. " + RunSetup)
 }
 
 // serve runs Ollama until it dies or ctx ends, and leaves none of its model runners behind.

@@ -108,7 +108,7 @@ func TestABadSettingIsNamedWithItsLine(t *testing.T) {
 func TestAnEmptyCacheHasOneGapForEachPart(t *testing.T) {
 	kit, err := OpenProfile(t.TempDir(), "cpu")
 	require.NoError(t, err)
-	require.Equal(t, []Gap{{Hearing, "the voice-activity detector", runSetup}, {Speaking, "Piper", runSetup}}, kit.Gaps())
+	require.Equal(t, []Gap{{Hearing, "the voice-activity detector", RunSetup}, {Speaking, "Piper", RunSetup}}, kit.Gaps())
 
 	for _, tool := range []string{kit.VADModel(), kit.OnnxRuntime(), kit.Python()} {
 		require.NoError(t, config.WriteFile(tool, nil))
