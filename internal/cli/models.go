@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"outcry/internal/cli/interview"
+	"outcry/internal/cli/walkthrough"
 	"outcry/internal/config"
 	"outcry/internal/models"
 	"outcry/internal/models/serving"
@@ -112,12 +113,7 @@ func offerXTTS(cmd *cobra.Command, kit *models.Kit, accepted bool) error {
 		cmd.PrintErrln("Piper will speak. For XTTS, run `outcry models pull` in a terminal and read its licence.")
 		return nil
 	}
-	cmd.PrintErrln(models.XTTSOffer)
-	accepted, err := interview.New(cmd.Context(), cmd.InOrStdin(), cmd.ErrOrStderr()).YesNo("Accept that licence and download XTTS?", false)
-	if err != nil {
-		return err
-	}
-	return kit.AnswerXTTS(accepted)
+	return walkthrough.OfferXTTS(interview.New(cmd.Context(), cmd.InOrStdin(), cmd.ErrOrStderr()), kit)
 }
 
 func reportPull(cmd *cobra.Command, kit *models.Kit, outcomes []models.Outcome, quiet bool) error {

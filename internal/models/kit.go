@@ -52,7 +52,7 @@ func (k *Kit) PiperVoices() []string {
 // XTTSModel is the folder of the XTTS checkpoint. It is empty unless the
 // profile has XTTS, its licence was accepted and all of it is installed.
 func (k *Kit) XTTSModel() string {
-	if !k.wantsXTTS() || !k.onDisk(k.models[k.XTTS]) || !exists(k.tool("python", xttsStamp)) {
+	if !k.XTTSAccepted() || !k.onDisk(k.models[k.XTTS]) || !exists(k.tool("python", xttsStamp)) {
 		return ""
 	}
 	return k.folder(k.models[k.XTTS])
@@ -96,7 +96,7 @@ func (k *Kit) onDisk(m model) bool {
 
 func (k *Kit) speechModels() []model {
 	names := append([]string{k.Whisper}, k.Piper...)
-	if k.wantsXTTS() {
+	if k.XTTSAccepted() {
 		names = append(names, k.XTTS)
 	}
 	found := make([]model, len(names))

@@ -27,7 +27,8 @@ func (k *Kit) AnswerXTTS(accepted bool) error {
 	return os.WriteFile(k.xttsAnswerFile(), []byte(answer), 0o600)
 }
 
-func (k *Kit) wantsXTTS() bool { return k.XTTS != "" && k.xttsAnswer() == "accepted" }
+// XTTSAccepted reports whether the profile has XTTS and the user accepted its licence.
+func (k *Kit) XTTSAccepted() bool { return k.XTTS != "" && k.xttsAnswer() == "accepted" }
 
 func (k *Kit) xttsAnswer() string {
 	answer, _ := os.ReadFile(k.xttsAnswerFile())
