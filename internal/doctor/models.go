@@ -62,7 +62,7 @@ func (e *exam) checkVoice() {
 		case e.daemonRuns():
 			e.warn(detail, "The running daemon may hold the device; stop it and try again.")
 		default:
-			e.warn(detail, "Plug them in; `outcry devices` lists them and `outcry init` chooses. Until then, type your turns.")
+			e.warn(detail, "`outcry devices` lists what is plugged in, and `outcry init` chooses. Until then, type your turns.")
 		}
 	}
 }
