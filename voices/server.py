@@ -2,7 +2,7 @@
 
 It listens on loopback, prints its port, and exits when its standard input closes.
 
-    POST /speak  {"text": "...", "engine": "piper", "speed": 1.0}
+    POST /speak  {"text": "...", "engine": "piper", "speed": 1.0, "steady": false}
 
 answers with mono little-endian float32 samples as they are made, at the rate in the
 X-Sample-Rate header. The request must carry OUTCRY_SPEECH_TOKEN as a bearer token.
@@ -36,12 +36,30 @@ LEAD_SECONDS = 0.02
 CLONE_SECONDS = 30
 
 
+@dataclass(frozen=True)
+class Request:
+    """The body of POST /speak."""
+
+    text: str
+    engine: str = "piper"
+    speed: float = 1.0
+    steady: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str) or not 0 < len(self.text) <= MAX_CHARACTERS:
+            raise ValueError(f"text must be 1 to {MAX_CHARACTERS} characters")
+        if not isinstance(self.engine, str):
+            raise TypeError("engine must be a name")
+        if not 0.5 <= self.speed <= 2:
+            raise ValueError("speed must be from 0.5 to 2")
+
+
 class Engine(Protocol):
     """A voice. The server makes one call of it at a time."""
 
     rate: int
 
-    def speak(self, text: str, speed: float) -> Generator[Samples, None, None]:
+    def speak(self, request: Request) -> Generator[Samples, None, None]:
         """Yield the sound of the text, piece by piece."""
         ...
 
@@ -60,11 +78,13 @@ class Piper:
         self._voice = PiperVoice(onnxruntime.InferenceSession(str(model), options), config)
         self.rate = config.sample_rate
 
-    def speak(self, text: str, speed: float) -> Generator[Samples, None, None]:
+    def speak(self, request: Request) -> Generator[Samples, None, None]:
         from piper import SynthesisConfig
 
-        pace = SynthesisConfig(length_scale=self._voice.config.length_scale / speed, volume=0.8)
-        for chunk in self._voice.synthesize(text, pace):
+        pace = SynthesisConfig(length_scale=self._voice.config.length_scale / request.speed, volume=0.8)
+        if request.steady:
+            pace.noise_scale = pace.noise_w_scale = 0
+        for chunk in self._voice.synthesize(request.text, pace):
             yield chunk.audio_float_array
 
 
@@ -111,14 +131,17 @@ class Xtts:
         latent, embedding = torch.load(saved, map_location="cpu", weights_only=True)
         return latent, embedding
 
-    def speak(self, text: str, speed: float) -> Generator[Samples, None, None]:
-        for chunk in self._model.inference_stream(text, "en", *self._latents, stream_chunk_size=10, speed=speed):
+    def speak(self, request: Request) -> Generator[Samples, None, None]:
+        stream = self._model.inference_stream(
+            request.text, "en", *self._latents, stream_chunk_size=10, speed=request.speed
+        )
+        for chunk in stream:
             yield chunk.cpu().numpy().astype(np.float32)
 
 
-def shaped(pieces: Iterable[Samples], text: str, speed: float, rate: int) -> Iterator[Samples]:
+def shaped(pieces: Iterable[Samples], request: Request, rate: int) -> Iterator[Samples]:
     """Drop the silence before the first sound, and any babble past what the text could take."""
-    left = int((1.5 + 0.12 * len(text)) / speed * rate)
+    left = int((1.5 + 0.12 * len(request.text)) / request.speed * rate)
     begun = False
     for piece in pieces:
         start = 0
@@ -133,23 +156,6 @@ def shaped(pieces: Iterable[Samples], text: str, speed: float, rate: int) -> Ite
             return
 
 
-@dataclass(frozen=True)
-class Request:
-    """The body of POST /speak."""
-
-    text: str
-    engine: str = "piper"
-    speed: float = 1.0
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.text, str) or not 0 < len(self.text) <= MAX_CHARACTERS:
-            raise ValueError(f"text must be 1 to {MAX_CHARACTERS} characters")
-        if not isinstance(self.engine, str):
-            raise TypeError("engine must be a name")
-        if not 0.5 <= self.speed <= 2:
-            raise ValueError("speed must be from 0.5 to 2")
-
-
 class Server(ThreadingHTTPServer):
     """Serves the engines added to it."""
 
@@ -160,7 +166,8 @@ class Server(ThreadingHTTPServer):
 
     def add(self, name: str, engine: Engine) -> None:
         """Warm an engine up, then serve it."""
-        for _ in shaped(engine.speak("Ready when you are.", 1.0), "Ready", 1.0, engine.rate):
+        warm_up = Request("Ready when you are.")
+        for _ in shaped(engine.speak(warm_up), warm_up, engine.rate):
             pass
         self.engines[name] = engine, threading.Lock()
 
@@ -198,8 +205,8 @@ class Handler(BaseHTTPRequestHandler):
         # The closing chunk is how the client tells a whole read-back from part of one.
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
-        with turn, closing(engine.speak(request.text, request.speed)) as pieces:
-            for piece in shaped(pieces, request.text, request.speed, engine.rate):
+        with turn, closing(engine.speak(request)) as pieces:
+            for piece in shaped(pieces, request, engine.rate):
                 raw = piece.astype("<f4").tobytes()
                 self.wfile.write(b"%x\r\n%b\r\n" % (len(raw), raw))
         self.wfile.write(b"0\r\n\r\n")

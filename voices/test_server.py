@@ -8,7 +8,7 @@ from http.client import HTTPConnection, HTTPResponse, IncompleteRead
 from unittest import mock
 
 import numpy as np
-from server import Samples, Server
+from server import Request, Samples, Server
 
 
 class Babbler:
@@ -19,13 +19,13 @@ class Babbler:
     def __init__(self) -> None:
         self.closed = threading.Event()
 
-    def speak(self, text: str, speed: float) -> Generator[Samples, None, None]:
+    def speak(self, request: Request) -> Generator[Samples, None, None]:
         try:
             yield np.zeros(500, np.float32)
             while True:
                 yield np.full(100, 0.5, np.float32)
-                if text == "fail":
-                    raise RuntimeError(text)
+                if request.text == "fail":
+                    raise RuntimeError(request.text)
         finally:
             self.closed.set()
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from server import Xtts, shaped
+from server import Request, Xtts, shaped
 
 
 def write_checkpoint(folder: Path) -> None:
@@ -48,10 +48,11 @@ class XttsTest(unittest.TestCase):
 
     def test_a_built_in_speaker_streams_and_can_be_cut_off(self) -> None:
         engine = Xtts(self.folder, "Ana Florence", None, self.folder)
-        abandoned = engine.speak("Sent.", 1.0)
+        abandoned = engine.speak(Request("Sent."))
         next(abandoned)
         abandoned.close()
-        pieces = list(shaped(engine.speak("Sent.", 1.1), "Sent.", 1.1, engine.rate))
+        request = Request("Sent.", speed=1.1)
+        pieces = list(shaped(engine.speak(request), request, engine.rate))
         self.assertGreater(len(pieces), 1)
         self.assertTrue(all(piece.dtype == np.float32 and piece.ndim == 1 for piece in pieces))
         self.assertLessEqual(sum(map(len, pieces)), 2.1 * engine.rate)
@@ -68,4 +69,4 @@ class XttsTest(unittest.TestCase):
         Xtts(self.folder, "", sample, self.folder)
         with mock.patch("soundfile.SoundFile", side_effect=AssertionError("the latents were not cached")):
             engine = Xtts(self.folder, "", sample, self.folder)
-        self.assertGreater(len(next(engine.speak("Hello.", 1.0))), 0)
+        self.assertGreater(len(next(engine.speak(Request("Hello.")))), 0)

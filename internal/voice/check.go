@@ -94,7 +94,7 @@ func (v *Voice) roundTrip(engine tts.Engine) (string, error) {
 // record waits for an engine that is still loading.
 func (v *Voice) record(engine tts.Engine) (tts.Sound, error) {
 	for {
-		sound, err := tts.Whole(v.ctx, v.speech, tts.Phrase{Text: checkSentence, Engine: engine, Speed: 1})
+		sound, err := tts.Whole(v.ctx, v.speech, tts.Phrase{Text: checkSentence, Engine: engine, Speed: 1, Steady: true})
 		if err == nil || engine == tts.Piper {
 			return sound, err
 		}

@@ -122,7 +122,7 @@ func (v *Voice) synthesise(ctx context.Context, words string, readBack bool, tak
 	}
 	for _, text := range tts.Split(words) {
 		begun := false
-		phrase := tts.Phrase{Text: text, Engine: engine, Speed: v.settings.Speed}
+		phrase := tts.Phrase{Text: text, Engine: engine, Speed: v.settings.Speed, Steady: true}
 		err := v.speech.Synthesise(ctx, phrase, func(sound tts.Sound) {
 			begun = true
 			take(sound)

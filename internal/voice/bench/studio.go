@@ -27,6 +27,9 @@ const audible = 0.01
 // Studio records sentences in Piper's voices. Piper never says a thing the
 // same way twice, so recordings are kept, and runs can be compared.
 type Studio struct {
+	// Steady makes each recording the same on every machine, as a test needs.
+	Steady bool
+
 	kit     *models.Kit
 	cache   string
 	servers map[int]*tts.Server
@@ -59,7 +62,11 @@ func (s *Studio) Close() {
 // Record is a text in one of the voices, ending at its last audible sample.
 func (s *Studio) Record(text string, voice int, speed float64) ([]float32, error) {
 	model := s.kit.PiperVoices()[voice]
-	path := filepath.Join(s.cache, "recordings", fmt.Sprintf("%x.f32", sha256.Sum256(fmt.Append(nil, filepath.Base(model), speed, text))))
+	name := fmt.Sprintf("%x.f32", sha256.Sum256(fmt.Append(nil, filepath.Base(model), speed, text)))
+	if s.Steady {
+		name = "steady-" + name
+	}
+	path := filepath.Join(s.cache, "recordings", name)
 	if raw, err := os.ReadFile(path); err == nil {
 		return audio.FromBytes(raw), nil
 	}
@@ -68,7 +75,7 @@ func (s *Studio) Record(text string, voice int, speed float64) ([]float32, error
 		s.servers[voice] = server
 		s.running.Go(func() { server.Run(s.ctx, func(string) {}) })
 	}
-	sound, err := tts.Whole(s.ctx, s.servers[voice], tts.Phrase{Text: text, Engine: tts.Piper, Speed: speed})
+	sound, err := tts.Whole(s.ctx, s.servers[voice], tts.Phrase{Text: text, Engine: tts.Piper, Speed: speed, Steady: s.Steady})
 	if err != nil {
 		return nil, err
 	}

@@ -13,13 +13,13 @@ const FrameSamples = 512
 const (
 	frameLength = FrameSamples * time.Second / audio.Rate
 	// Speech begins above one probability and carries on above a lower one.
-	beginsAbove, carriesOnAbove = 0.5, 0.2
+	beginsAbove, carriesOnAbove = 0.5, 0.35
 	// The detector is late on soft first sounds, and short words are mostly those.
 	preRollFrames = 12
 	// postRollFrames of the pause are transcribed with the speech, for its last consonant.
 	postRollFrames = 3
-	// Fewer voiced frames than this is a click or a knock.
-	leastVoicedFrames = 4
+	// A knock, a bark or a sneeze can pass for the start of speech, but seldom holds a high probability this long.
+	clearAbove, leastClearFrames = 0.8, 4
 	// Whisper takes 30 seconds at most, and no command comes near that.
 	longestSamples = 28 * audio.Rate
 )
@@ -41,9 +41,9 @@ type endpointer struct {
 	onset             func(audio.Onset)
 	paused            func(utterance)
 
-	current        utterance
-	open, offered  bool
-	voiced, silent int // frames in the utterance, and since its last voiced one
+	current       utterance
+	open, offered bool
+	clear, silent int // frames of clear speech in the utterance, and frames since its last voiced one
 	// echoOnly is whether all of the utterance lies within playback.
 	echoOnly bool
 }
@@ -81,7 +81,7 @@ func (e *endpointer) push(f frame) {
 	case e.echoOnly && !f.playback && !f.pushed:
 		// Outcry's own voice must not run into the prompt answer that follows it.
 		e.close()
-	case e.shortPause > 0 && silence >= e.shortPause && !e.offered && !u.unfit && e.voiced >= leastVoicedFrames:
+	case e.shortPause > 0 && silence >= e.shortPause && !e.offered && !u.unfit && e.clear >= leastClearFrames:
 		e.offered = true
 		e.paused(e.snapshot())
 	}
@@ -95,7 +95,10 @@ func (e *endpointer) hearVoice(f frame) {
 		e.open, e.echoOnly = true, true
 	}
 	u.end, u.overPlayback, u.pushed = f.end, u.overPlayback || f.playback, u.pushed || f.pushed
-	e.voiced, e.silent, e.offered, e.echoOnly = e.voiced+1, 0, false, e.echoOnly && f.playback
+	if f.speech > clearAbove {
+		e.clear++
+	}
+	e.silent, e.offered, e.echoOnly = 0, false, e.echoOnly && f.playback
 	if announce {
 		e.onset(audio.Onset{ID: u.id, At: f.end.Add(-frameLength), OverPlayback: f.playback})
 	}
@@ -103,7 +106,7 @@ func (e *endpointer) hearVoice(f frame) {
 
 func (e *endpointer) snapshot() utterance {
 	u := e.current
-	if u.unfit = u.unfit || e.voiced < leastVoicedFrames; u.unfit {
+	if u.unfit = u.unfit || e.clear < leastClearFrames; u.unfit {
 		u.samples = nil
 		return u
 	}
@@ -121,7 +124,7 @@ func (e *endpointer) close() {
 	e.paused(u)
 	heard := e.current.samples
 	e.current = utterance{id: u.id, samples: slices.Delete(heard, 0, max(0, len(heard)-e.silent*FrameSamples))}
-	e.open, e.offered, e.voiced, e.silent = false, false, 0, 0
+	e.open, e.offered, e.clear, e.silent = false, false, 0, 0
 }
 
 // spoil marks the open utterance as having lost audio, which might have been a "don't".

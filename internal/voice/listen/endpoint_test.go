@@ -12,7 +12,7 @@ import (
 	"outcry/internal/voice/audio"
 )
 
-// trace runs a script of one character a frame: # speech, + faint speech, . silence,
+// trace runs a script of one character a frame: # speech, + faint speech, k a knock, . silence,
 // E speech and _ silence during playback, P speech and p silence with the button down, ! lost audio.
 func trace(script string) (events []string, utterances []utterance) {
 	var at int
@@ -30,7 +30,7 @@ func trace(script string) (events []string, utterances []utterance) {
 		}
 		samples := make([]float32, FrameSamples)
 		samples[0] = float32(i)
-		speech := map[rune]float32{'#': 0.9, 'E': 0.9, 'P': 0.9, '+': 0.4}[c]
+		speech := map[rune]float32{'#': 0.9, 'E': 0.9, 'P': 0.9, '+': 0.4, 'k': 0.7}[c]
 		e.push(frame{samples, audio.Instant(frameLength) * audio.Instant(i+1), speech, c == 'E' || c == '_', c == 'P' || c == 'p'})
 	}
 	return events, utterances
@@ -43,6 +43,7 @@ func TestEndpoints(t *testing.T) {
 		"silence is never transcribed": {quiet + "++++++" + quiet, ""},
 		"a word":                       {"####" + quiet, "onset 1 at 0, early 1 at 6, final 1 at 22"},
 		"a click":                      {"##" + quiet, "onset 1 at 0, final unfit 1 at 20"},
+		"a clatter":                    {"kkkkkk#k" + quiet, "onset 1 at 0, final unfit 1 at 26"},
 		"a faint ending":               {"####++" + quiet, "onset 1 at 0, early 1 at 8, final 1 at 24"},
 		"second thoughts within the pause": {
 			"####" + quiet[:18] + "####" + quiet, "onset 1 at 0, early 1 at 6, onset 1 at 22, early 1 at 28, final 1 at 44",

@@ -166,6 +166,8 @@ type Phrase struct {
 	Text   string  `json:"text"`
 	Engine Engine  `json:"engine"`
 	Speed  float64 `json:"speed"`
+	// Steady takes the randomness out of Piper, so that the same words always sound the same.
+	Steady bool `json:"steady"`
 }
 
 // Sound is mono audio.

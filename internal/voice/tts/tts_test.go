@@ -3,6 +3,7 @@ package tts
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -110,28 +111,28 @@ func run(t *testing.T, files Files) (*Server, <-chan string) {
 func TestAMissingPartIsNamed(t *testing.T) {
 	server, troubles := run(t, Files{Python: "/nowhere/python"})
 	require.Equal(t, "Outcry cannot speak: /nowhere/python is missing; scripts/setup gets it", <-troubles)
-	_, err := collect(t.Context(), server, Phrase{"Hello.", Piper, 1})
+	_, err := collect(t.Context(), server, Phrase{Text: "Hello.", Engine: Piper, Speed: 1})
 	require.ErrorContains(t, err, "is missing")
 }
 
 func TestPiperSpeaksWithoutXTTSAndAfterACrash(t *testing.T) {
 	kit := modelstest.Kit(t)
 	server, troubles := run(t, Files{Python: kit.Python(), Piper: kit.PiperVoices()[0], XTTS: t.TempDir()})
-	hello := Phrase{"Buy two calls.", Piper, 1}
+	hello := Phrase{Text: "Buy two calls.", Engine: Piper, Speed: 1, Steady: true}
 	samples, err := collect(t.Context(), server, hello)
 	require.NoError(t, err)
 	require.InDelta(t, 1.3, audio.Length(len(samples), 22050).Seconds(), 0.8)
 	require.Greater(t, audio.Peak(samples[:22050/40]), 0.01, "the sound starts at once")
 
 	require.Contains(t, <-troubles, "XTTS did not load, so Piper will speak")
-	_, err = collect(t.Context(), server, Phrase{"Hello.", XTTS, 1})
+	_, err = collect(t.Context(), server, Phrase{Text: "Hello.", Engine: XTTS, Speed: 1})
 	require.EqualError(t, err, "the speech server refused: xtts is not loaded")
 
 	_, kill, _ := server.address(t.Context())
 	kill(errors.New("killed"))
 	require.Equal(t, "Outcry cannot speak: killed", <-troubles)
 	require.Eventually(t, func() bool {
-		_, err := collect(t.Context(), server, hello)
-		return err == nil
+		again, _ := collect(t.Context(), server, hello)
+		return slices.Equal(samples, again)
 	}, time.Minute, 50*time.Millisecond)
 }
