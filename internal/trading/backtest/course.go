@@ -37,30 +37,32 @@ const (
 )
 
 type courseKey struct {
-	signal
+	call
 	choice strategy.Choice
 }
 
 // mostCachedMarks bounds a replayer's memory to some tens of megabytes.
 const mostCachedMarks = 400_000
 
-func (r *Replayer) courseOf(at signal, rules *strategy.StructureRules) (*course, error) {
-	key := courseKey{at, rules.Choice}
-	if found := r.courses[key]; found != nil {
-		return found, nil
+func (r *Replayer) courseOf(at *signal, rules *strategy.StructureRules) (_ *course, err error) {
+	if at.course != nil && at.choice == rules.Choice {
+		return at.course, nil
 	}
 	if r.cachedMarks > mostCachedMarks {
 		clear(r.courses)
 		r.cachedMarks = 0
 	}
-	const weightInMarks = 8
-	made, err := r.newCourse(at, rules, 0)
-	r.courses[key], r.cachedMarks = made, r.cachedMarks+weightInMarks
-	return made, err
+	key := courseKey{at.call, rules.Choice}
+	if at.choice, at.course = rules.Choice, r.courses[key]; at.course == nil {
+		const weightInMarks = 8
+		at.course, err = r.newCourse(at.call, rules, 0)
+		r.courses[key], r.cachedMarks = at.course, r.cachedMarks+weightInMarks
+	}
+	return at.course, err
 }
 
 // newCourse chooses as live trading does: for one unit or, given the equity, for what that can afford.
-func (r *Replayer) newCourse(at signal, rules *strategy.StructureRules, equity market.Price) (*course, error) {
+func (r *Replayer) newCourse(at call, rules *strategy.StructureRules, equity market.Price) (*course, error) {
 	t, bar := r.setup.History.tracks[at.track], int(at.bar)
 	request := r.setup.Style.request(t.Symbol, at.direction)
 	if equity == 0 {

@@ -45,7 +45,9 @@ type track struct {
 	days  []market.Date
 	opens []int64
 	marks []strategy.Mark
-	steps []int32
+	// blocks[n] is the marks from n on, blockBars of them, joined into one.
+	blocks []strategy.Mark
+	steps  []int32
 	// stretches are the runs of bars between breaks.
 	stretches    []stretch
 	volatilities func() []float64
@@ -105,6 +107,7 @@ func (h *History) add(instrument Instrument) error {
 		t.marks[at] = strategy.Mark{At: start.Add(length).Unix() - 1, Open: bar.Open, Low: bar.Low, High: bar.High, Close: bar.Close}
 	}
 	h.divide(t)
+	t.blocks = blocksOf(t.marks)
 	t.volatilities = sync.OnceValue(t.realisedVolatilities)
 	h.tracks = append(h.tracks, t)
 	return nil

@@ -35,10 +35,17 @@ func (s Setup) Strategy(note *strategy.Rules) Strategy {
 	return picked
 }
 
-// signal is a call to enter, at the bar after the one that gave it.
-type signal struct {
+// call is a call to enter, at the bar after the one that gave it.
+type call struct {
 	step, track, bar int32
 	direction        strategy.Signal
+}
+
+// signal is a call with the course that it last led to.
+type signal struct {
+	call
+	choice strategy.Choice
+	course *course
 }
 
 // holding is a symbol's one open position.
@@ -102,7 +109,8 @@ func (r *Replayer) Replay(rules Strategy, tallies []Tally) error {
 	for at := range r.holdings {
 		r.holdings[at] = holding{through: -1}
 	}
-	for _, at := range r.signals {
+	for index := range r.signals {
+		at := &r.signals[index]
 		if r.holdings[at.track].through >= int(at.step) {
 			continue
 		}
@@ -122,7 +130,7 @@ func (r *Replayer) findSignals(entry strategy.Entry) {
 			for bar := run.from + 1; bar < run.to; bar++ {
 				direction := strategy.EntrySignal(entry, run.tape.First(bar-run.from))
 				if direction != strategy.NoSignal && r.setup.Style.trades(direction) && int(t.steps[bar]) >= r.ledger.bounds[0] {
-					r.signals = append(r.signals, signal{t.steps[bar], int32(index), int32(bar), direction})
+					r.signals = append(r.signals, signal{call: call{t.steps[bar], int32(index), int32(bar), direction}})
 				}
 			}
 		}

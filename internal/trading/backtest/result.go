@@ -105,7 +105,8 @@ func Run(setup Setup, rules Strategy) (*Result, error) {
 		Trades: len(r.log.trades), Profit: r.ledger.equity - setup.Cash, ProfitFactor: tallies[0].ProfitFactor(),
 		TimingT: tallies[0].TimingT(), Skipped: r.log.skipped, OptionPrices: map[string]int{},
 	}}
-	equity := setup.Cash
+	equity, bars := setup.Cash, len(result.Held)
+	result.Times, result.Equity = make([]time.Time, 0, bars), make([]float64, 0, bars)
 	for step := r.ledger.bounds[0]; step < len(r.ledger.changes); step++ {
 		equity += r.ledger.changes[step]
 		result.Times, result.Equity = append(result.Times, setup.History.timeOf(step)), append(result.Equity, equity.Float())

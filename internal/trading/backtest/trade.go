@@ -20,7 +20,7 @@ type position struct {
 }
 
 // trade opens a position, follows it to its exit and books it.
-func (r *Replayer) trade(at signal, rules *strategy.StructureRules) error {
+func (r *Replayer) trade(at *signal, rules *strategy.StructureRules) error {
 	c, units, err := r.choose(at, rules)
 	if err != nil {
 		return err
@@ -46,7 +46,7 @@ func (r *Replayer) trade(at signal, rules *strategy.StructureRules) error {
 	if err := r.follow(&p, &plan); err != nil {
 		return err
 	}
-	r.close(&p)
+	r.book(&p)
 
 	last := int(p.track.steps[p.first+p.last])
 	grown := p.track.marks[p.first+p.last].Close.Float() / p.track.marks[p.first].Open.Float()
@@ -61,7 +61,7 @@ func (r *Replayer) trade(at signal, rules *strategy.StructureRules) error {
 func (c *course) covered() bool { return c.proposal.Structure == market.CoveredCall }
 
 // choose gives what to trade and how many units, which is zero for no trade.
-func (r *Replayer) choose(at signal, rules *strategy.StructureRules) (*course, int64, error) {
+func (r *Replayer) choose(at *signal, rules *strategy.StructureRules) (*course, int64, error) {
 	c, err := r.courseOf(at, rules)
 	equity := r.ledger.equity
 	switch {
@@ -78,7 +78,7 @@ func (r *Replayer) choose(at signal, rules *strategy.StructureRules) (*course, i
 	}
 	units := affordable(rules, equity, c.options.stake, market.SharesPerContract)
 	if units == 0 && c.proposal.Structure == market.LongOption {
-		c, err = r.newCourse(at, rules, equity)
+		c, err = r.newCourse(at.call, rules, equity)
 		if err == nil && c.skipped == "" {
 			units = c.proposal.Quantity.IntPart()
 		}
@@ -90,43 +90,45 @@ func affordable(rules *strategy.StructureRules, equity market.Price, stake strat
 	return int64(rules.Budget(equity, stake) / max(stake.Exposure*multiplier, 1))
 }
 
-// follow shows ExitSignal one mark after another, and books each bar that the position outlasts.
+// follow shows ExitSignal one mark after another until it fires or they run out.
 func (r *Replayer) follow(p *position, plan *strategy.Plan) error {
-	state, value := strategy.ExitState{Peak: p.opening.Price}, p.opening.Price
-	changes, steps, scale := r.ledger.changes, p.track.steps[p.first:], p.scale
-	for next, more := 0, true; more; {
-		marks := p.marks
-		for ; next < len(marks); next++ {
-			exit, after := strategy.ExitSignal(plan, state, marks[next])
+	state, next := strategy.ExitState{Peak: p.opening.Price}, 0
+	// A trailing stop depends on the order of highs and lows, which a block loses.
+	if p.options == nil && plan.Trail == 0 {
+		next = p.track.quietBars(plan, p.first, len(p.marks))
+	}
+	for more := true; more && p.exit.Reason == strategy.Hold; {
+		if next == len(p.marks) {
+			var err error
+			if more, err = r.extend(p.course); err != nil {
+				return err
+			}
+		}
+		for ; next < len(p.marks); next++ {
+			exit, after := strategy.ExitSignal(plan, state, p.marks[next])
 			if plan.Trail > 0 && exit.Reason == strategy.Hold {
 				// The bar's high may have raised the trailing stop above its close.
-				exit, _ = strategy.ExitSignal(plan, after, strategy.Instant(marks[next].At, marks[next].Close))
+				exit, _ = strategy.ExitSignal(plan, after, strategy.Instant(p.marks[next].At, p.marks[next].Close))
 			}
 			if exit.Reason != strategy.Hold {
 				// A rule of time that fell due overnight fires at the open, before the bar can reach a level.
-				if early, _ := strategy.ExitSignal(plan, state, strategy.Instant(p.track.opens[p.first+next], marks[next].Open)); early.Reason != strategy.Hold {
-					exit = early
+				if p.exit, _ = strategy.ExitSignal(plan, state, strategy.Instant(p.track.opens[p.first+next], p.marks[next].Open)); p.exit.Reason == strategy.Hold {
+					p.exit = exit
 				}
-				p.last, p.exit, p.fill = next, exit, value
-				return nil
+				break
 			}
-			closed := marks[next].Close
-			changes[steps[next]] += (closed - value) * scale
-			state, value = after, closed
-		}
-		var err error
-		if more, err = r.extend(p.course); err != nil {
-			return err
+			state = after
 		}
 	}
-	p.last, p.exit, p.fill = len(p.marks)-1, strategy.Exit{Value: value}, value
+	if p.last = min(next, len(p.marks)-1); p.exit.Reason == strategy.Hold {
+		p.exit.Value = p.marks[p.last].Close
+	}
 	return nil
 }
 
-// close turns the last value booked, which follow left in fill, into the real fill, and books the costs.
-func (r *Replayer) close(p *position) {
-	costs, booked := r.setup.Costs, p.fill
-	changes, steps := r.ledger.changes, p.track.steps[p.first:]
+// book fills the exit, and enters each bar's change in value and the costs.
+func (r *Replayer) book(p *position) {
+	costs, changes, steps := &r.setup.Costs, r.ledger.changes, p.track.steps[p.first:][:p.last+1]
 	fee := costs.ShareFee * market.Price(p.units)
 	if p.options == nil {
 		p.fill = p.exit.Value - p.exit.Value.Scale(float64(costs.ShareSpread)/2)
@@ -136,9 +138,14 @@ func (r *Replayer) close(p *position) {
 			p.fill = max(p.fill-p.options.closes[p.last].crossing, min(p.options.floor, p.fill))
 		}
 	}
+	value, scale, held := p.opening.Price, p.scale, p.marks[:p.last]
+	for at := range held {
+		changes[steps[at]] += (held[at].Close - value) * scale
+		value = held[at].Close
+	}
 	changes[steps[0]] -= fee
-	changes[steps[p.last]] += (p.fill-booked)*p.scale - fee
-	p.profit = (p.fill-p.opening.Price)*p.scale - 2*fee
+	changes[steps[p.last]] += (p.fill-value)*scale - fee
+	p.profit = (p.fill-p.opening.Price)*scale - 2*fee
 	if p.covered() {
 		r.bookShares(p)
 	}
