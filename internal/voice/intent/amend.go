@@ -37,7 +37,8 @@ func (s Slots) withoutStale(change Slots) Slots {
 	otherSymbol := s.Symbol != "" && change.Symbol != "" && change.Symbol != s.Symbol
 	otherRight := s.Right != "" && change.Right != "" && change.Right != s.Right
 	toShares := change.Shares && s.isOption()
-	if otherSymbol || otherRight || toShares || s.Shares && change.Right != "" {
+	otherSeries := s.hasStrike() && change.hasStrike() || s.hasExpiry() && change.hasExpiry()
+	if otherSymbol || otherRight || otherSeries || toShares || s.Shares && change.Right != "" {
 		s.Limit, s.Stop, s.Target = 0, 0, 0
 	}
 	if otherSymbol {

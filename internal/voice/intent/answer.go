@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"outcry/internal/market"
+	"outcry/internal/voice/spoken"
 )
 
 // answerPatterns is what may be said to each question.
@@ -15,11 +16,11 @@ var answerPatterns = map[Slot]string{
 	SymbolSlot:   `(<of>|ticker|symbol)? <my>? =noun {symbol} (stock|position|<shares>|<right>)?`,
 	RightSlot:    `(the|a)? (<right> spread?|<shares>)`,
 	PriceSlot:    `(at|to)? ({limit}|the? market =market|{stop percent} percent|(break even|breakeven) =breakeven)`,
-	QuantitySlot: `({count}|a couple =two) (share[s]|contract[s]|of them)?|<portion> =whole (of (it|them))?|<money> worth?|some`,
+	QuantitySlot: `({count}|a couple =two) (share[s]|contract[s]|of them)?|<portion> (of (it|them))?|<money> worth?|some`,
 	StrikeSlot:   `the? =some <strike>`,
 	ExpirySlot:   `the? <when>`,
 	ChoiceSlot: `the? ((first|former) =place:1|second =place:2|third =place:3|fourth =place:4|(last|latter) =place:99) one?
-		|<my>? =some =noun (buy =buy|sell =sell|{symbol}|<expiry>|<strike>|<shares>|<option>|(at|a? (stop|target|limit) at?)? {limit})+ one[s]?`,
+		|<my>? =some =noun (buy =buy|sell =sell|{symbol}|<expiry>|<strike>|<shares>|<option>|{count} (shares|contracts)|(at|a? (stop|target|limit) at?)? {limit})+ one[s]?`,
 }
 
 var answerGrammars = sync.OnceValue(func() map[Slot]*grammar {
@@ -40,7 +41,7 @@ func (r *Router) Answer(asked Command, text string, now time.Time) (Command, boo
 	}
 	s := sentences.Get().(*sentence)
 	defer sentences.Put(s)
-	s.load(g, r.lexicon.Load(), heard.tokens)
+	s.load(g, r.lexicon.Load(), heard.tokens, answering)
 	replies, _ := s.readings(heard.turn)
 	replies = slices.DeleteFunc(replies, func(reply draft) bool { return reply.lacks != "" })
 	// A command that is one as it stands, such as "cancel", is never a misheard answer.
@@ -105,16 +106,21 @@ func chosen(choices []Slots, replies []draft) []Slots {
 	}
 	// A reply is taken as written, so that "250" can pick 250 over 2.50.
 	return slices.DeleteFunc(slices.Clone(choices), func(choice Slots) bool {
-		return !slices.ContainsFunc(replies, func(reply draft) bool { return !reply.rewritten && describes(reply.Slots, choice) })
+		return !slices.ContainsFunc(replies, func(reply draft) bool { return !reply.rewritten && reply.describes(choice) })
 	})
 }
 
 const lastPlace = 99
 
-func describes(reply, choice Slots) bool {
-	numbers := append([]market.Price{0, choice.Strike, choice.Limit, choice.Stop, choice.Target, choice.Level, choice.Dollars, choice.RollTo.Strike, market.PriceFromDecimal(choice.Quantity)}, choice.Strikes...)
+func (d *draft) describes(choice Slots) bool {
+	reply := d.Slots
+	numbers := append([]market.Price{0, choice.Strike, choice.Limit, choice.Stop, choice.Target, choice.Level, choice.Dollars, choice.RollTo.Strike}, choice.Strikes...)
+	if d.prices[0].Form != spoken.Money {
+		numbers = append(numbers, market.PriceFromDecimal(choice.Quantity))
+	}
 	expiry := cmp.Or(choice.Expiry, choice.ExpiryFrom)
 	for _, agrees := range []bool{
+		reply.Quantity.IsZero() || reply.Quantity.Equal(choice.Quantity),
 		reply.Side == "" || reply.Side == choice.Side,
 		reply.Symbol == "" || reply.Symbol == choice.Symbol,
 		reply.Right == "" || reply.Right == choice.Right,

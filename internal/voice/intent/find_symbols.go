@@ -1,6 +1,9 @@
 package intent
 
 import (
+	"slices"
+
+	"outcry/internal/voice/intent/wordexp"
 	"outcry/internal/voice/spoken"
 )
 
@@ -20,24 +23,23 @@ func (s *sentence) findSymbols(at int, _ *slotKind) {
 	s.findTickers(at)
 	s.findLetterNames(at)
 	exact := s.spans[from:]
-	for index := range exact {
-		span := &exact[index]
-		// "S&P 500" is one name, not a name and a strike.
-		for _, other := range exact {
-			if other.End > span.End {
-				span.Cost = lastResort
-			}
+	// "S&P 500" is one name, not a name and a strike.
+	for index, span := range exact {
+		if slices.ContainsFunc(exact, func(other wordexp.Span) bool { return other.End > span.End }) {
+			exact[index].Cost = lastResort
+		}
+	}
+	for _, span := range exact {
+		if s.values[span.Value].obscure && span.Cost == 0 && s.purpose == overhearing {
+			s.findRivals(at, int(span.End))
 		}
 		if int(span.End) < len(s.tokens) && companyWordsAfter[s.tokens[span.End].Text] {
 			s.offer(s.values[span.Value], int(span.End)+1, 0, 0)
 		}
 	}
-	switch {
 	// A sentence that opens with a doubtful name is talk.
-	case s.maxDoubt > 0 && at > 0 && !s.is(at, knownName):
+	if s.maxDoubt > 0 && (at > 0 || s.purpose == answering) && !s.is(at, knownName) {
 		s.findBySound(at)
-	case len(exact) == 1 && s.values[exact[0].Value].obscure:
-		s.findRivals(at, int(exact[0].End))
 	}
 }
 
@@ -149,7 +151,7 @@ func (s *sentence) findBySound(at int) {
 	}
 }
 
-// findRivals offers "Amazon" beside "Emerson", so that the user is asked which.
+// findRivals offers Amazon beside "Emerson", and AMD beside "MD", so that the user is asked which.
 func (s *sentence) findRivals(at, end int) {
 	heard := soundOfAll(s.tokens[at:end]).Print()
 	for index := range s.lexicon.voiced {
@@ -160,12 +162,13 @@ func (s *sentence) findRivals(at, end int) {
 	}
 }
 
-// findUnknown takes words that no command uses as a name that must be asked for.
+// findUnknown takes one or two words that no command uses as a name that must be asked for.
 func (s *sentence) findUnknown(at int, _ *slotKind) {
-	for end := at + 1; end <= min(at+longestMishearing, len(s.tokens)) && !s.knownOnly; end++ {
-		if s.is(end-1, commandWord|numeral|barrier|knownName) && (end > at+1 || !s.is(at, pronoun)) {
-			return
-		}
-		s.offer(value{}, end, spoken.Phoneme, 0)
+	if s.purpose == predicting || s.is(at, commandWord|numeral|barrier) && !s.is(at, pronoun) {
+		return
+	}
+	s.offer(value{}, at+1, spoken.Phoneme, 0)
+	if at+1 < len(s.tokens) && !s.is(at, knownName) && !s.is(at+1, commandWord|numeral|barrier|knownName) {
+		s.offer(value{}, at+2, spoken.Phoneme, 0)
 	}
 }

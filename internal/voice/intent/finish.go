@@ -27,6 +27,7 @@ func (d *draft) finish() bool {
 	if d.count%market.Dollar != 0 && (d.isOption() || d.options) || d.needsSize && !d.sized() {
 		d.lacks = QuantitySlot
 	}
+	d.All = d.All || d.whole && d.intent == Amend
 	if d.Fraction == 1 && d.intent == Close {
 		d.Fraction = 0
 	}
@@ -42,6 +43,9 @@ func (d *draft) consistent() bool {
 		d.Shares && (d.isOption() || d.hasStrike() || d.hasExpiry()),
 		d.bareStrike && !d.struck && d.Strikes == nil && d.intent != Amend && d.intent != Quote,
 		d.intent == Order && d.Side == "" && d.Symbol == "",
+		// These two are "sell two contracts of my Apple", a close, and "close all my positions".
+		d.intent == Order && d.owned && d.Side == market.Sell && !d.isOption(),
+		d.intent == Close && d.whole && d.Symbol == "" && !d.isOption() && !d.Shares,
 		d.needsStruck && !d.struck && d.Strike != 0,
 		d.intent == Close && (d.hasStop() || d.hasTarget()),
 		// "Cancel the order" means the staged one.
@@ -78,6 +82,8 @@ func (d *draft) meant() bool {
 	case d.intent == CloseAll:
 		return true
 	case d.Symbol == "" && (d.casual || d.intent == Close) && !d.owned && !sized: // "close call"
+		return false
+	case d.Shares && !d.sized() && d.doubt > familiarDoubt && d.intent == Order: // "buy some Nike shoes"
 		return false
 	case d.noun:
 		return true
@@ -223,7 +229,7 @@ func (d *draft) rankDay(parts when, series *Series) {
 		hundreds := series.Strike / (100 * market.Dollar)
 		year, month, _ := series.ExpiryTo.Parts()
 		if day := market.NewDate(year, month, int(hundreds)); series.Strike%(100*market.Dollar) == 0 && hundreds >= 10 && day <= series.ExpiryTo && day.Weekday() == time.Friday {
-			series.Strike, d.lacks = 0, StrikeSlot
+			*series, d.lacks = Series{Expiry: day}, StrikeSlot
 		}
 	case parts.onlyFriday && series.Expiry.Weekday() != time.Friday:
 		d.invalid = true

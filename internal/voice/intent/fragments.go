@@ -35,7 +35,7 @@ var fragments = map[string]string{
 	"size":   `<number> ((contract[s]|lot[s]) =options)? (of the?)?|(some more?|a few|the|more) =some|<money> (worth of?|of|in) the?`,
 	"money":  `(about|around|up to)? {dollars}`,
 	// Thirds are rounded up, so that a third of three is not rounded down to none.
-	"portion": `all|the rest|(a|one)? half =part:0.5|(a|one) (third =part:0.333334|quarter =part:0.25)|two thirds =part:0.666667
+	"portion": `(all|the rest) =whole|(a|one)? half =part:0.5|(a|one) (third =part:0.333334|quarter =part:0.25)|two thirds =part:0.666667
 		|three quarters =part:0.75|{part} percent`,
 	"part": `<portion>|some =trim`,
 
@@ -78,7 +78,7 @@ var fragments = map[string]string{
 	"price":  `(<limit>|<market>|<lifetime>|at the? (mid|midpoint|current price)|for a credit =credit)*`,
 	"terms":  `(<limit>|<market>|<lifetime>|at the? (mid|midpoint|current price)|for a (credit =credit|debit =debit)|<stop>|<target>|to open =opening|to close =closing)*`,
 
-	"change": `{count} (shares|contract[s])?|<money> worth|<portion> =whole|{odd price}|<limit>|<market>|<lifetime>|a (buy =buy|sell =sell)|the? {symbol}
+	"change": `{count} (shares =shares|contract[s])?|<money> worth|<portion>|{odd price}|<limit>|<market>|<lifetime>|a (buy =buy|sell =sell)|the? {symbol}
 		|the? <when>|(the|a) {strike} s?|{odd strike}|=marked <where>|the? {strike}? <right>|shares instead =shares|<stop>|<target>|and`,
 	"new stop":    `{stop}|{stop percent} percent|(break even|breakeven|my? entry price?) =breakeven`,
 	"destination": `<expiry>|<strike>|call[s]|put[s]`,

@@ -30,13 +30,7 @@ type grammar struct {
 	tags    []tagAction
 }
 
-var commandGrammar = sync.OnceValue(func() *grammar {
-	var entries []entry
-	for _, topic := range table {
-		entries = append(entries, topic.entries...)
-	}
-	return mustCompile(entries)
-})
+var commandGrammar = sync.OnceValue(func() *grammar { return mustCompile(allEntries()) })
 
 // mustCompile panics on a fault in the table, which any test finds.
 func mustCompile(entries []entry) *grammar {

@@ -128,7 +128,7 @@ func (l *lexicon) addName(name, symbol string) {
 func (l *lexicon) addAssets(assets []market.Asset) {
 	whole := map[string]string{}
 	for _, asset := range assets {
-		ticker := listing{symbol: asset.Symbol, clarity: ordinary}
+		ticker := listing{symbol: asset.Symbol, clarity: ordinary, obscure: true}
 		if text := tickerKey(asset.Symbol); len(text) > 2 && !strings.ContainsAny(text, "aeiouy") {
 			ticker.clarity = everyday
 		}

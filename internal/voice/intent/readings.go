@@ -11,7 +11,7 @@ import (
 const (
 	// readingMargin is how much dearer than the best a reading may be and still count.
 	readingMargin = 45
-	// doubtMargin is the same for how well two readings fit the sound.
+	// doubtMargin is the same for how well two readings fit the sound. It grows as the best fits worse.
 	doubtMargin = 15
 	// incompleteCost lets a good guess at a whole command beat a question.
 	incompleteCost = 85
@@ -50,7 +50,7 @@ func (s *sentence) collect(t turn) {
 	slices.SortStableFunc(s.drafts, func(a, b draft) int { return cmp.Compare(a.cost, b.cost) })
 	first := &s.drafts[0]
 	cost, doubt := first.cost, first.doubt
-	s.drafts = slices.DeleteFunc(s.drafts, func(d draft) bool { return d.cost > cost+readingMargin || d.doubt > doubt+doubtMargin })
+	s.drafts = slices.DeleteFunc(s.drafts, func(d draft) bool { return d.cost > cost+readingMargin || d.doubt > doubt+max(doubtMargin, doubt/3) })
 }
 
 func (s *sentence) apply(d *draft, match wordexp.Match) bool {

@@ -16,6 +16,9 @@ const (
 	wordDoubt     = 150
 	sentenceDoubt = 240
 
+	// answerPhonemes is the least length that an answer counts for, since the question vouches for it.
+	answerPhonemes = 9
+
 	longestMishearing = 3 // tokens
 	// mostStrangers is how many words a repairable sentence may have that no command uses.
 	mostStrangers = 4
@@ -48,6 +51,9 @@ func (s *sentence) doubtAllowed() int {
 	}
 	if strangers > mostStrangers {
 		return 0
+	}
+	if s.purpose == answering {
+		phonemes = max(phonemes, answerPhonemes)
 	}
 	return min(12*phonemes-25, sentenceDoubt)
 }
@@ -124,11 +130,22 @@ func (s *sentence) findNear(at int, word int32) {
 		if !near && meant.link && extra == 0 && s.is(at, link) {
 			distance, near = familiarDoubt, true
 		}
+		if extra == 0 && plural(s.tokens[at].Text, s.grammar.machine.Words[word]) {
+			distance, near = familiarDoubt/2, true
+		}
 		if near {
 			doubt := int32(max(distance, leastDoubt))
 			s.spans = append(s.spans, wordexp.Span{End: int32(at + extra + 1), Cost: doubt, Doubt: doubt})
 		}
 	}
+}
+
+// plural reports two words that differ by a last s, which is the first sound to get lost.
+func plural(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return len(a) > 2 && len(b) == len(a)+1 && b[len(a)] == 's' && b[:len(a)] == a
 }
 
 // Skip is the doubt of ignoring a short stray word, such as the "or" of "NVDA or calls".

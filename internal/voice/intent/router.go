@@ -46,17 +46,21 @@ func (r *Router) RouteAddressed(text string, now time.Time) Command { return r.r
 func (r *Router) route(text string, now time.Time, addressed bool) Command {
 	heard := r.listen(text, now)
 	heard.addressed = heard.addressed || addressed
-	c := r.match(heard)
+	why := overhearing
+	if addressed {
+		why = obeying
+	}
+	c := r.match(heard, why)
 	// "I bought a new computer" is not addressed, and neither is "sell my Dell computer".
 	if heard.wakeInDoubt && (c.Intent == None || c.Intent == Clarify || c.Intent.trades() && heard.wakeLast) {
 		heard.tokens, heard.addressed, heard.wakeGuessed = heard.whole, addressed, false
-		c = r.match(heard)
+		c = r.match(heard, why)
 	}
 	c.Text, c.Addressed, c.Guessed = text, heard.addressed, c.Guessed || heard.wakeGuessed && c.Intent != None
 	return c
 }
 
-func (r *Router) match(heard utterance) Command {
+func (r *Router) match(heard utterance, why purpose) Command {
 	switch {
 	case len(heard.tokens) == 0 && heard.addressed && len(heard.whole) > 0 && !heard.please:
 		return Command{Intent: Wake}
@@ -69,7 +73,7 @@ func (r *Router) match(heard utterance) Command {
 	heard.repeated = len(tokens) < len(heard.tokens)
 	s := sentences.Get().(*sentence)
 	defer sentences.Put(s)
-	s.load(commandGrammar(), r.lexicon.Load(), tokens)
+	s.load(commandGrammar(), r.lexicon.Load(), tokens, why)
 	drafts, complete := s.readings(heard.turn)
 	if len(drafts) == 0 {
 		return Command{Intent: None}

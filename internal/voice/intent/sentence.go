@@ -27,6 +27,20 @@ type run struct {
 	known    bool
 }
 
+// purpose is why a sentence is read, which decides how far its names are trusted.
+type purpose uint8
+
+const (
+	// overhearing is speech, in which a little-known name may be a well-known one misheard.
+	overhearing purpose = iota
+	// obeying is a typed turn, whose names are what they seem.
+	obeying
+	// answering is a reply to a question, which may be a single misheard word.
+	answering
+	// predicting is the start of a sentence, in which every name must be known.
+	predicting
+)
+
 // sentence offers the tokens of one turn to a grammar, first as written and then by sound.
 type sentence struct {
 	grammar *grammar
@@ -36,8 +50,7 @@ type sentence struct {
 	traits  []trait
 	// maxDoubt is zero until the sentence is tried by sound.
 	maxDoubt int
-	// knownOnly lets no unknown name fill a slot.
-	knownOnly bool
+	purpose  purpose
 
 	values   []value
 	spans    []wordexp.Span
@@ -50,7 +63,7 @@ type sentence struct {
 	drafts   []draft
 }
 
-func (s *sentence) load(g *grammar, names *lexicon, tokens []spoken.Token) {
+func (s *sentence) load(g *grammar, names *lexicon, tokens []spoken.Token, why purpose) {
 	s.grammar, s.lexicon, s.tokens, s.words = g, names, tokens, s.words[:0]
 	for _, token := range tokens {
 		s.words = append(s.words, int32(g.machine.Word(token.Text)))
@@ -60,7 +73,7 @@ func (s *sentence) load(g *grammar, names *lexicon, tokens []spoken.Token) {
 		s.traits = append(s.traits, s.traitsOf(at))
 	}
 	s.numbers, s.numbered = s.numbers[:0], zeroed(s.numbered, len(tokens))
-	s.knownOnly = false
+	s.purpose = why
 	s.restart(0)
 }
 

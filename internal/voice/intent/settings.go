@@ -23,7 +23,7 @@ func (s Settings) Validate() error {
 	if len(wake) == 0 || len(wake) > longestMishearing {
 		return fmt.Errorf("wake_word %q must be one to three words", s.WakeWord)
 	}
-	if onlyCommandWords(wake) {
+	if onlyCommandWords(wake) || slices.ContainsFunc(wake, func(token spoken.Token) bool { return wordTraits[token.Text]&barrier != 0 }) {
 		return fmt.Errorf("wake_word %q is made of words that commands use", s.WakeWord)
 	}
 	for _, alias := range slices.Sorted(maps.Keys(s.Aliases)) {

@@ -27,3 +27,11 @@ var table = []topic{
 	{"screen", screenEntries},
 	{"alerts", alertEntries},
 }
+
+func allEntries() []entry {
+	var entries []entry
+	for _, topic := range table {
+		entries = append(entries, topic.entries...)
+	}
+	return entries
+}

@@ -57,7 +57,7 @@ var questionEntries = []entry{
 	}},
 	{Chain, "Say or show the option chain.", []pattern{
 		{"show me the option chain for NVDA", `<ask> ({symbol} <expiry>?|<expiry>)? (option[s]|call[s] =call|put[s] =put)? chain[s] (<of>? <stock>)? <when>?`},
-		{"show me Apple options", `<show> the? ({symbol} options|options <of> <stock>) <when>?`},
+		{"show me Apple options", `(show me?|list|pull up|bring up) the? ({symbol} options|options <of> <stock>) <when>?`},
 	}},
 	{Volatility, "Say the implied volatility.", []pattern{
 		{"what's the implied volatility on Tesla", `<ask> (<volatility> (<of>? my? <quoted>)?|{symbol} <volatility>)|how volatile is <stock>`},

@@ -20,7 +20,7 @@ var orderEntries = []entry{
 		{"ten shares of Apple", `(<place> <kind>? order for|i want|id like|give me)? (<number> <shares> of {symbol}|{count} {symbol} <before> <option> <after>) <terms>`},
 	}},
 	{Amend, "Change the staged order, which is then read back again.", []pattern{
-		{"make it three", `(no|sorry|wait)* ((make|change|switch) (it|that) to?|make a|(how|what) about|i (said|meant)) <change>+ instead?`},
+		{"make it three", `(no|sorry|wait)* (((make|change|switch) (it|that) to?|(how|what) about|i (said|meant)) <change>+ instead?|make a {count})`},
 		{"change the limit to 2.40", `(no|sorry|wait)* <set> the? ((limit price?|price) to? ({limit}|market =market)|(quantity|size) to? {count}|strike to? {strike}|(expiry|expiration|date) to? <expiry>)`},
 		{"puts instead", `(do|use|try)? <change>+ instead`},
 		{"add a stop at 130", `(add|with) a (stop loss? (at|of) {stop}|{stop percent} percent stop loss?|target (at|of) {target})|with? no stop loss? =nostop`},
@@ -53,7 +53,7 @@ var positionEntries = []entry{
 		{"roll out my Apple call to February", `roll (out|forward|up =up|down =down) (and out)? <my>? <rolled> =to (by? <length>|to the? <destination>+)? <price>`},
 	}},
 	{ShowStop, "Say a position's stop and target.", []pattern{
-		{"what's my stop on NVDA", `(<what>|<show>|wheres|where (is|are)) <my>? ((stop[s] loss?|target[s]|exit plan) (<of> <my>? <held>)?|{symbol} (stop loss?|target)) (set|at)*`},
+		{"what's my stop on NVDA", `(<what>|<show>|wheres|where (is|are)) (<my>? ((stop[s] loss?|exit plan) (<of> <my>? <held>)?|target <of> <my>? <held>|{symbol} (stop loss?|target))|my target[s]) (set|at)*`},
 	}},
 	{MoveStop, "Move or remove a stop. Loosening one needs confirming.", []pattern{
 		{"move my stop on NVDA to 130", `(<set>|tighten|loosen|widen|put|place) (<my>|a)? (<held>? stop loss?|stop loss? <of> <my>? <held>) (up|down)? ((to|at) <new stop>)?`},

@@ -34,7 +34,7 @@ var tagActions = map[string]func(d *draft, argument string){
 	"counted": func(d *draft, _ string) { d.needsSize = !d.some },
 	"trim":    func(d *draft, _ string) { d.needsSize = true },
 	"all":     func(d *draft, _ string) { d.All = true },
-	"whole":   func(d *draft, _ string) { d.All = d.Fraction == 0 },
+	"whole":   func(d *draft, _ string) { d.whole = true },
 	"part": func(d *draft, part string) {
 		fraction, _ := strconv.ParseFloat(part, 64)
 		set(d, &d.Fraction, market.Fraction(fraction))

@@ -46,10 +46,9 @@ func (r *Router) Begins(text string) bool {
 	}
 	s := sentences.Get().(*sentence)
 	defer sentences.Put(s)
-	s.load(commandGrammar(), r.lexicon.Load(), tokens)
-	s.knownOnly = true
+	s.load(commandGrammar(), r.lexicon.Load(), tokens, predicting)
 	s.search.Run(s.grammar.machine, s, 0)
-	for at := len(tokens); at >= max(len(tokens)-longestName, 0); at-- {
+	for at := len(tokens); at >= max(len(tokens)-2*longestName, 0); at-- {
 		if at == len(tokens) && s.search.Reached(at) || s.unfinished(at) {
 			return true
 		}
@@ -64,7 +63,7 @@ func (s *sentence) unfinished(at int) bool {
 	rest := s.tokens[at:]
 	name := s.lexicon.openings[key(rest)]
 	// A run of whole numbers is complete or wrong as it stands.
-	number := len(rest) > 0 && (numberJoints[rest[len(rest)-1].Text] || len(rest) > 2 && rest[len(rest)-2].Text == "and") &&
+	number := len(rest) > 0 && (numberJoints[rest[len(rest)-1].Text] || slices.ContainsFunc(rest[1:], func(token spoken.Token) bool { return token.Text == "and" })) &&
 		!slices.ContainsFunc(rest, func(token spoken.Token) bool { return !token.IsNumber() && !numberJoints[token.Text] })
 	return s.search.Awaits(at, func(slot int32) bool {
 		if s.grammar.slots[slot].forms == 0 {

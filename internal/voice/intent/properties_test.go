@@ -1,0 +1,130 @@
+package intent_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"outcry/internal/market"
+	"outcry/internal/voice/intent"
+	"outcry/internal/voice/intent/corpus"
+	"outcry/internal/voice/spoken"
+)
+
+// acts is every intent that stages, sends or changes how trading goes on, and the question that leads to one.
+var acts = []intent.Intent{
+	intent.Order, intent.Close, intent.CloseAll, intent.Roll, intent.Clarify, intent.Confirm, intent.Halt, intent.AutopilotOn, intent.AutopilotOff,
+	intent.CancelOrder, intent.Reprice, intent.MoveStop, intent.MoveTarget, intent.Manage, intent.RoboStart, intent.RoboStop, intent.TakeSuggestion,
+}
+
+func TestNegationsQuestionsReportsAndSecondThoughtsNeverAct(t *testing.T) {
+	router := newRouter()
+	frames := []string{
+		"don't %s", "do not %s", "never %s", "no need to %s", "let's not %s", "I don't want to %s", "should I %s", "why %s", "did you %s", "can I %s",
+		"what if I %s", "when do I %s", "how do I %s", "I might %s", "maybe %s", "he said %s", "she told me to %s", "they %s", "we %s", "I %s", "you %s", "to %s",
+		"if I say %s", "%s, he said", "%s or not", "%s, no, wait", "%s if it drops", "%s later", "%s, just kidding", "%s, right?", "%s, I mean Intel",
+	}
+	for _, line := range corpus.Commands() {
+		if !slices.Contains(acts, line.Intent) {
+			continue
+		}
+		sentence := strings.TrimPrefix(strings.TrimSuffix(line.Spoken, "."), "Computer, ")
+		for _, frame := range frames {
+			text := fmt.Sprintf(frame, sentence)
+			if command := router.Route(text, corpus.Now); slices.Contains(acts, command.Intent) {
+				t.Errorf("%s: %s", text, command)
+			}
+		}
+	}
+}
+
+func TestCasePunctuationAndPolitenessChangeNothing(t *testing.T) {
+	router := newRouter()
+	lines := slices.DeleteFunc(corpus.Commands(), func(line corpus.Line) bool { return line.Intent == intent.Confirm })
+	rapid.Check(t, func(t *rapid.T) {
+		line := rapid.SampledFrom(lines).Draw(t, "line")
+		text := ""
+		if !strings.HasPrefix(line.Spoken, "Computer") {
+			text = rapid.SampledFrom([]string{"", "Computer, ", "Okay, ", "um, so, ", "please ", "\ufeff“"}).Draw(t, "opening")
+		}
+		for word := range strings.FieldsSeq(line.Spoken) {
+			text += word + rapid.SampledFrom([]string{" ", " ", "  ", "\u00a0", "\t", " uh "}).Draw(t, "gap")
+		}
+		text += rapid.SampledFrom([]string{"", "!", "...", " thanks", " please", "\r"}).Draw(t, "closing")
+		text = rapid.SampledFrom([]string{text, strings.ToLower(text), strings.ReplaceAll(text, "'", "’")}).Draw(t, "text")
+		command := router.Route(text, corpus.Now)
+		require.True(t, line.Matches(command), command)
+	})
+}
+
+func TestWhatOutcrySaysOfAnOrderRoutesBackToIt(t *testing.T) {
+	router := newRouter()
+	rapid.Check(t, func(t *rapid.T) {
+		contract := market.Contract{
+			Root:   rapid.SampledFrom([]string{"NVDA", "AMD", "F", "SPY"}).Draw(t, "root"),
+			Expiry: market.DateOf(corpus.Now).AddDays(rapid.IntRange(0, 360).Draw(t, "days")),
+			Right:  rapid.SampledFrom([]market.Right{market.Call, market.Put}).Draw(t, "right"),
+			Strike: market.Price(rapid.IntRange(2, 3000).Draw(t, "halves")) * market.Dollar / 2,
+		}
+		count, limit := rapid.IntRange(1, 999).Draw(t, "count"), market.Price(rapid.IntRange(1, 9999).Draw(t, "cents"))*market.Cent
+		command := router.Route(spoken.Words(fmt.Sprintf("Sell %d %s at %s.", count, contract, limit.Dollars())), corpus.Now)
+		require.Equal(t, intent.Order, command.Intent, command.Text)
+		require.Equal(t, contract, market.Contract{Root: command.Symbol, Expiry: command.Expiry, Right: command.Right, Strike: command.Strike}, command.Text)
+		require.Equal(t, limit, command.Limit, command.Text)
+		require.EqualValues(t, count, command.Quantity.IntPart(), command.Text)
+	})
+}
+
+func TestRepairIsAlwaysMarkedAndLeavesNumbersAndSidesAlone(t *testing.T) {
+	router := newRouter()
+	rapid.Check(t, func(t *rapid.T) {
+		count, strike := rapid.IntRange(1, 99).Draw(t, "count"), rapid.IntRange(32, 999).Draw(t, "strike")
+		side := rapid.SampledFrom([]string{"buy", "sell"}).Draw(t, "side")
+		words := []string{side, fmt.Sprint(count), "Microsoft", "February", "19th", fmt.Sprint(strike), "puts"}
+		at := rapid.SampledFrom([]int{0, 2, 3, 6}).Draw(t, "word")
+		was, letter := words[at], rapid.IntRange(0, len(words[at])-1).Draw(t, "letter")
+		words[at] = was[:letter] + rapid.StringMatching(`[a-z]`).Draw(t, "typo") + was[letter+1:]
+		if command := router.Route(strings.Join(words, " "), corpus.Now); command.Intent == intent.Order {
+			require.Equal(t, words[at] != was, command.Guessed)
+			require.Equal(t, corpus.ParseFields(fmt.Sprintf("side=%s quantity=%d symbol=MSFT expiry=2027-02-19 strike=%d right=put", side, count, strike)), command.Fields())
+		}
+	})
+}
+
+func FuzzRoute(f *testing.F) {
+	for _, seed := range []string{
+		"Computer, send it, please.", "sent it", "buy 2 NVDA 1/15 140c @ 2.5", "sell a SPY 580/590/610/620 iron condor for a dollar ten credit",
+		"roll my Apple call out 999 years", "buy 999999999k shares of F", "buy " + strings.Repeat("one twenty ", 23), "By 3 tests, Le February 1900 pours.",
+	} {
+		f.Add(seed)
+	}
+	router := newRouter()
+	asked := router.Route("buy 5k of VOO", corpus.Now).Settle(everythingFits)
+	confirms := regexp.MustCompile(`^((hey|hi|ok|okay|hello|yo|so) computer )?(computer )*send it (computer )?$`)
+	f.Fuzz(func(t *testing.T, text string) {
+		command := router.Route(text, corpus.Now)
+		require.Equal(t, command, router.Route(text, corpus.Now))
+		_, err := json.Marshal(command)
+		require.NoError(t, err)
+		require.False(t, command.Quantity.IsNegative() || command.Limit < 0 || command.Strike < 0 || command.Dollars < 0)
+		require.Equal(t, command.Intent == intent.Clarify, command.Question != "")
+		if command.Intent == intent.Order {
+			require.True(t, command.Side != "" && command.Symbol != "")
+		}
+		if command.Intent == intent.Confirm {
+			words := ""
+			for _, token := range spoken.Tokens(text) {
+				words += token.Text + " "
+			}
+			require.Regexp(t, confirms, strings.ReplaceAll(words, "please ", ""))
+		}
+		router.Begins(text)
+		router.Answer(asked, text, corpus.Now)
+	})
+}
