@@ -79,8 +79,6 @@ func splitRatio(closed, opened market.Price) (string, bool) {
 	}
 }
 
-// unexplainedJump reports an overnight move that is traded through, though it may be a split.
-func unexplainedJump(before, after market.Bar) bool {
-	move := after.Open.Float() / before.Close.Float()
-	return move < 0.7 || move > 1.5
-}
+// doubtfulFall reports an overnight fall so deep that it may be a split on a
+// volatile day. Positions take its losses, and none is given its gains.
+func doubtfulFall(before, after market.Bar) bool { return after.Open < before.Close.Scale(0.7) }

@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -116,6 +117,9 @@ func (r *Replayer) optionCourse(t *track, bar int, request strategy.Request, rul
 	made := &course{proposal: proposal, first: bar, options: path}
 	made.opening = strategy.Opening{At: situation.Now, Expiry: proposal.Legs.Expiry()}
 	made.opening.Price, made.delta = path.open(proposal, situation)
+	if next, _ := slices.BinarySearch(t.doubtful, bar+1); made.delta < 0 && next < len(t.doubtful) {
+		path.end = min(path.end, t.doubtful[next])
+	}
 	// A stale quote can make a spread look free, or a debit spread pay.
 	if made.opening.Price*market.Price(request.Side.Sign()) < max(rules.MinPrice, market.Cent) || proposal.Structure == market.Spread && path.stake.Exposure <= 0 {
 		made.skipped = skipCheap

@@ -49,7 +49,9 @@ type track struct {
 	blocks []strategy.Mark
 	steps  []int32
 	// stretches are the runs of bars between breaks.
-	stretches    []stretch
+	stretches []stretch
+	// doubtful lists the bars that open with a doubtful fall.
+	doubtful     []int
 	volatilities func() []float64
 }
 
@@ -127,8 +129,9 @@ func (h *History) divide(t *track) {
 		if found, broken := breakBetween(t.Symbol, before, after, h.Intraday()); broken {
 			h.Breaks = append(h.Breaks, found)
 			end(at)
-		} else if unexplainedJump(before, after) {
-			h.Notes = append(h.Notes, fmt.Sprintf("%s: the jump from %s to %s on %s is taken as real, as it fits no usual split; check that it is not one.",
+		} else if doubtfulFall(before, after) {
+			t.doubtful = append(t.doubtful, at)
+			h.Notes = append(h.Notes, fmt.Sprintf("%s: the fall from %s to %s on %s may be a crash or a split, so losses from it count and gains do not.",
 				t.Symbol, before.Close.Dollars(), after.Open.Dollars(), t.days[at]))
 		}
 	}

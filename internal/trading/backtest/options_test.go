@@ -61,6 +61,14 @@ func TestASplitThatTheBarsHideEndsARealContract(t *testing.T) {
 	require.Contains(t, firstTrade(t, backtest.LongOptions, bars, quotes(3, 500, 9, 5), quotes(4, 500, 9, 5), quotes(5, 125, 0.2, 0.1)), "to $8.90 on 2003-01-08, data break")
 }
 
+func TestAPutGainsNothingFromAFallThatMayBeASplit(t *testing.T) {
+	bars := barsOf(flat(90), flat(92), flat(94), flat(96), flat(98), flat(100), flat(102), flat(104), flat(101), flat(101), flat(55), flat(55))
+	trade := run(t, setupOf(t, backtest.LongOptions, stock(bars)), everyUpturn).TradeList[0]
+	require.Contains(t, trade.Position, "put")
+	require.Equal(t, "data break", trade.Reason)
+	require.Negative(t, trade.Profit)
+}
+
 func TestAdjustedBarsNeverMeetRealStrikes(t *testing.T) {
 	index := realBars(t, "exports/tradingview_SPX_1D.csv")
 	index.Bars = backtest.Between(index.Bars, market.NewDate(2017, 12, 28), market.NewDate(2018, 1, 19))
