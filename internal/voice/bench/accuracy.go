@@ -54,7 +54,7 @@ func (l Listener) Commands(samples []float32) (commands []intent.Command, text s
 
 // Score plays each take, in the noise if there is any.
 func (l Listener) Score(studio *Studio, takes []Take, noise []float32) (Accuracy, error) {
-	score := Accuracy{Commands: len(takes), Misses: []Miss{}}
+	score := Accuracy{Misses: []Miss{}}
 	for n, take := range takes {
 		speech, err := studio.Perform(take)
 		if err != nil {
@@ -70,6 +70,7 @@ func (l Listener) Score(studio *Studio, takes []Take, noise []float32) (Accuracy
 }
 
 func (a *Accuracy) add(take Take, text string, commands []intent.Command) {
+	a.Commands++
 	if len(commands) == 1 && take.Matches(commands[0]) {
 		a.Right++
 		return
