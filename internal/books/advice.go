@@ -5,42 +5,63 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
-	"time"
+	"strings"
 
-	"outcry/internal/books/ledger"
-	"outcry/internal/books/record"
 	"outcry/internal/books/report"
 	"outcry/internal/books/suggest"
 	"outcry/internal/market"
 	"outcry/internal/market/datafile"
-	"outcry/internal/market/feed"
-	"outcry/internal/market/symbols"
 )
 
-// Feed is the market data that the books use. *feed.Feed has it.
-type Feed interface {
-	Chain(underlying string, from, to market.Date) (market.Chain, error)
-	RawBars(symbol string, period feed.Period, from, to time.Time) ([]market.Bar, error)
-	Dividends(symbol string, from, to market.Date) ([]market.Dividend, error)
+// Advice is the suggestions for each holding, from books brought up to date.
+type Advice struct {
+	Intake
+	Suggestions []suggest.Suggestion `json:"suggestions"`
 }
 
-// Outside is what suggestions need from beyond the books.
-type Outside struct {
-	Feed Feed
-	// Practice marks a feed whose prices are made up, and Now is the time on its clock.
-	Practice bool
-	Now      time.Time
-	// Rules and Earnings are the user's for a stock. An unknown date is zero.
-	Rules    func(symbol string) suggest.Rules
-	Earnings func(symbol string) market.Date
-	// ChainFile, if set, is used whatever its age.
-	ChainFile string
+// Suggest takes in the inbox, and chooses calls for each holding of the
+// selected stock, or with none for every holding with 100 free shares.
+func (b *Books) Suggest(ctx context.Context, selected report.Selection, outside Outside) (advice Advice, err error) {
+	if advice.Intake, err = b.TakeIn(ctx); err != nil {
+		return advice, err
+	}
+	advice.Suggestions, err = b.suggest(ctx, selected, outside)
+	if err == nil && len(advice.Suggestions) == 0 && selected.Symbol != "" {
+		none := fmt.Sprintf("the books show no %s shares; import the account's history or its lots.", selected.Symbol)
+		err = errors.New(strings.TrimSuffix(strings.Join(append([]string{none}, advice.Lines(Report.Sentence)...), " "), "."))
+	}
+	return advice, err
 }
 
-// Suggest chooses calls for each holding of a stock, or for an empty symbol
-// for every holding with 100 free shares.
-func (b *Books) Suggest(ctx context.Context, selected report.Selection, outside Outside) ([]suggest.Suggestion, error) {
+const nothingToCover = "No holding has 100 free shares."
+
+func (a Advice) String() string {
+	parts := a.Lines(Report.String)
+	for _, suggestion := range a.Suggestions {
+		parts = append(parts, suggestion.String())
+	}
+	if len(a.Suggestions) == 0 {
+		parts = append(parts, nothingToCover)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// Sentence is fit to speak. Of several holdings it gives only the names.
+func (a Advice) Sentence() string {
+	var names []string
+	for _, suggestion := range a.Suggestions {
+		names = append(names, fmt.Sprintf("%s at %s", suggestion.Symbol, suggestion.Account))
+	}
+	text := nothingToCover
+	if len(names) == 1 {
+		text = a.Suggestions[0].Sentence()
+	} else if len(names) > 1 {
+		text = fmt.Sprintf("I looked at %s. The calls are on the screen.", strings.Join(names, ", "))
+	}
+	return strings.Join(append(a.Lines(Report.Sentence), text), " ")
+}
+
+func (b *Books) suggest(ctx context.Context, selected report.Selection, outside Outside) ([]suggest.Suggestion, error) {
 	view, err := b.View(ctx)
 	if err != nil {
 		return nil, err
@@ -59,14 +80,14 @@ func (b *Books) Suggest(ctx context.Context, selected report.Selection, outside 
 			}
 			continue
 		}
-		rules := outside.Rules(h.Symbol)
-		rules.Deltas = b.Settings.Deltas
-		seen, remarks, err := b.marketFor(ctx, h, outside, latestChains(given), rules.MaxDays)
+		const beyondAim = 45 // days, enough to hold the next monthly expiry
+		rules := outside.Rules.For(h.Symbol, market.CoveredCall)
+		seen, remarks, err := b.marketFor(ctx, h, outside, latestChains(given), min(rules.MaxDays, rules.DaysOut+beyondAim))
 		if err != nil {
 			suggestions = append(suggestions, suggest.None(h, "There is no chain: "+err.Error()+"."))
 			continue
 		}
-		suggestion := suggest.For(h, seen, rules)
+		suggestion := suggest.For(h, seen, rules, b.Settings.Deltas)
 		suggestion.Notes = append(suggestion.Notes, remarks...)
 		suggestions = append(suggestions, suggestion)
 		// The user may now sell one of these at another broker, whose export has no delta.
@@ -74,89 +95,5 @@ func (b *Books) Suggest(ctx context.Context, selected report.Selection, outside 
 			return nil, err
 		}
 	}
-	if len(suggestions) == 0 && selected.Symbol != "" {
-		return nil, fmt.Errorf("the books show no %s shares; import the account's history or its lots", selected.Symbol)
-	}
 	return suggestions, nil
-}
-
-// marketFor finds a chain: the one given, or one that the user filed since
-// the last session, or the feed's. Practice shares go only by the practice market.
-func (b *Books) marketFor(ctx context.Context, h *ledger.Holding, outside Outside, given []datafile.Snapshot, days int) (seen suggest.Market, remarks []string, err error) {
-	filed, err := b.filedChain(ctx, h.Symbol)
-	if err != nil {
-		return seen, nil, err
-	}
-	useFile := filed.Date >= market.Calendar{}.Previous(b.Today()).Date && h.Account != record.AlpacaAccount(market.Practice)
-	if len(given) > 0 {
-		at := slices.IndexFunc(given, func(s datafile.Snapshot) bool { return s.Underlying == h.Symbol })
-		if at < 0 {
-			return seen, nil, fmt.Errorf("%s has no %s options", outside.ChainFile, h.Symbol)
-		}
-		filed, useFile = given[at], true
-	}
-	// Live quotes are better than yesterday's file.
-	if today := market.DateOf(outside.Now); len(given) == 0 && (!useFile || !outside.Practice && filed.Date < today) {
-		if seen, err = outside.look(h.Symbol, today+1, today.AddDays(days)); err != nil && !useFile {
-			return seen, nil, err
-		}
-		useFile = err != nil
-	}
-	if useFile {
-		seen = suggest.Market{Chain: filed.Chain, Now: filed.Date.At(16, 0)}
-		remarks = append(remarks, fmt.Sprintf("Prices are from your chain of %s.", filed.Date.Format("January 2, 2006")))
-	}
-	seen.Earnings, seen.Fund = outside.Earnings(h.Symbol), symbols.IsFund(h.Symbol)
-	day := market.DateOf(seen.Now)
-	if seen.Dividends, err = outside.Feed.Dividends(h.Symbol, day, day.AddDays(days)); err != nil || useFile && outside.Practice {
-		seen.Dividends, remarks = nil, append(remarks, "Ex-dividend dates could not be checked.")
-	}
-	return seen, remarks, nil
-}
-
-// look reads a chain from the feed, with the price that the tax rules go by.
-func (o Outside) look(symbol string, from, to market.Date) (suggest.Market, error) {
-	chain, err := o.Feed.Chain(symbol, from, to)
-	if err == nil && !chain.Spot.TwoSided() {
-		err = fmt.Errorf("%s has no price", symbol)
-	}
-	if err != nil {
-		return suggest.Market{}, err
-	}
-	seen, today := suggest.Market{Chain: chain, Now: o.Now, Practice: o.Practice}, market.DateOf(o.Now)
-	bars, _ := o.Feed.RawBars(symbol, feed.Daily, o.Now.AddDate(0, 0, -7), o.Now) // without them, the stock's price stands in
-	for _, bar := range bars {
-		if market.DateOf(bar.Time) < today {
-			seen.Reference = bar.Close
-		} else if seen.Reference != 0 {
-			seen.Reference = ledger.ReferencePrice(seen.Reference, bar.Open)
-		}
-	}
-	return seen, nil
-}
-
-// ArchiveChains keeps the delta, volatility and qualifying strike of each
-// option that these records traded today, which can never be had later.
-func (b *Books) ArchiveChains(ctx context.Context, rows []record.Record, outside Outside) (failures error) {
-	const pastIV30 = 60
-	today := market.DateOf(outside.Now)
-	for _, row := range rows {
-		contract, isOption := market.ParseContract(row.Symbol)
-		if !isOption || row.Kind != record.Trade || row.Date != today {
-			continue
-		}
-		seen, err := outside.look(contract.Underlying(), today, max(contract.Expiry, today+pastIV30))
-		if err == nil {
-			err = b.change(ctx, func(tx *sql.Tx) error { return saveConditions(ctx, tx, seen, row.Symbol) })
-		}
-		failures = errors.Join(failures, err)
-	}
-	return failures
-}
-
-// Holdings are the selected ones, of real accounts and then of simulated.
-func (v *View) Holdings(selected report.Selection) []*ledger.Holding {
-	return slices.DeleteFunc(slices.Concat(v.Real.Holdings, v.Simulated.Holdings), func(h *ledger.Holding) bool {
-		return !selected.Has(h.Account, h.Symbol)
-	})
 }

@@ -75,7 +75,7 @@ func (b *Books) Sync(ctx context.Context, alpaca Alpaca) ([]record.Record, error
 		source.Records = append(source.Records, recordOf(account, activity))
 	}
 	slices.SortStableFunc(source.Records, func(x, y record.Record) int { return int(x.Date - y.Date) })
-	err = b.change(ctx, func(tx *sql.Tx) error { return appendActivity(ctx, tx, source, since) })
+	err = b.change(ctx, func(tx *sql.Tx) error { return appendActivity(ctx, tx, source) })
 	if errors.Is(err, errUnchanged) {
 		return nil, nil
 	}
@@ -85,7 +85,7 @@ func (b *Books) Sync(ctx context.Context, alpaca Alpaca) ([]record.Record, error
 var errUnchanged = errors.New("nothing is new")
 
 // appendActivity stores the records that the source does not have yet, and leaves only those in it.
-func appendActivity(ctx context.Context, tx *sql.Tx, source *record.Source, since market.Date) error {
+func appendActivity(ctx context.Context, tx *sql.Tx, source *record.Source) error {
 	var count int
 	err := tx.QueryRowContext(ctx, `SELECT id, (SELECT count(*) FROM records WHERE source = id) FROM sources WHERE hash = ?`, source.Hash).Scan(&source.ID, &count)
 	if errors.Is(err, sql.ErrNoRows) {
@@ -100,7 +100,7 @@ func appendActivity(ctx context.Context, tx *sql.Tx, source *record.Source, sinc
 		err = insertSource(ctx, tx, &empty, Report{})
 		source.ID = empty.ID
 	} else if err == nil {
-		if err = dropKnown(ctx, tx, source, since); err == nil && len(source.Records) == 0 {
+		if err = dropKnown(ctx, tx, source); err == nil && len(source.Records) == 0 {
 			return errUnchanged
 		}
 	}
@@ -113,7 +113,7 @@ func appendActivity(ctx context.Context, tx *sql.Tx, source *record.Source, sinc
 	return insertRecords(ctx, tx, source.ID, count, source.Records)
 }
 
-func dropKnown(ctx context.Context, tx *sql.Tx, source *record.Source, since market.Date) error {
+func dropKnown(ctx context.Context, tx *sql.Tx, source *record.Source) error {
 	// An assignment and its delivery may share an id.
 	type line struct {
 		reference, symbol string
@@ -125,7 +125,7 @@ func dropKnown(ctx context.Context, tx *sql.Tx, source *record.Source, since mar
 		err := rows.Scan(&one.reference, &one.symbol, &one.kind)
 		known[one] = true
 		return err
-	}, `SELECT reference, symbol, kind FROM records WHERE source = ? AND date >= ?`, source.ID, since-rereadDays)
+	}, `SELECT reference, symbol, kind FROM records WHERE source = ?`, source.ID)
 	source.Records = slices.DeleteFunc(source.Records, func(row record.Record) bool { return known[line{row.Reference, row.Symbol, row.Kind}] })
 	return err
 }

@@ -7,12 +7,14 @@ import (
 	"context"
 	"database/sql"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
 	"outcry/internal/advisor/llm"
 	"outcry/internal/books/ledger"
 	"outcry/internal/books/record"
+	"outcry/internal/books/report"
 	"outcry/internal/books/suggest"
 	"outcry/internal/config"
 	"outcry/internal/market"
@@ -145,4 +147,11 @@ func each(ctx context.Context, db querier, scan func(rows *sql.Rows) error, quer
 		}
 	}
 	return rows.Err()
+}
+
+// Holdings are the selected ones, of real accounts and then of simulated.
+func (v *View) Holdings(selected report.Selection) []*ledger.Holding {
+	return slices.DeleteFunc(slices.Concat(v.Real.Holdings, v.Simulated.Holdings), func(h *ledger.Holding) bool {
+		return !selected.Has(h.Account, h.Symbol)
+	})
 }

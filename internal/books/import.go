@@ -88,7 +88,7 @@ func (b *Books) importFile(ctx context.Context, f file) (Report, error) {
 	kind := http.DetectContentType(f.content)
 	switch {
 	case pdf.Is(f.content):
-		document, err := pdf.Read(ctx, f.content, filepath.Join(b.home.Cache, "pdfium"), extract.MaxImages)
+		document, err := pdf.Read(ctx, f.content, b.home.Cache, extract.MaxImages)
 		if err != nil {
 			return Report{}, err
 		}

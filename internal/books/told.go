@@ -22,11 +22,9 @@ type Told struct {
 	// Account is words of the account's name, such as "schwab".
 	Account string
 	// Kind is Trade, Expire or Assign.
-	Kind   record.Kind
-	Side   market.Side
-	Symbol string
-	// Closing is "bought back" or "to close".
-	Closing  bool
+	Kind     record.Kind
+	Side     market.Side
+	Symbol   string
 	Right    market.Right
 	Strike   market.Price
 	Expiry   market.Date
@@ -82,7 +80,7 @@ func (t Told) resolve(books *ledger.Ledger, today market.Date) (record.Record, e
 		return row, fmt.Errorf("%s has not come yet", row.Date)
 	}
 	open := t.openOptions(books)
-	if t.Kind != record.Trade || t.Closing && t.Right != "" || len(open) > 0 && (t.Strike == 0 || t.Expiry == 0) && t.Side == market.Buy {
+	if t.Kind != record.Trade || len(open) > 0 {
 		return t.closing(row, open)
 	}
 	var err error

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ import (
 
 // ErrUnknown is wrapped by the error for a table with no header that the books know.
 var ErrUnknown = errors.New("it is not a history from Schwab, Fidelity, Robinhood, tastytrade, IBKR or Merrill, a sheet of lots or a tracker")
+
+// Merrill puts a space after each closing quotation mark, which CSV does not allow.
+var spaceAfterQuote = regexp.MustCompile(`(?m)" +(,|\r?$)`)
 
 // Read reads a file's content. The name is for messages, and may hold the account's number.
 func Read(name string, content []byte) (*record.Batch, error) {
@@ -33,6 +37,8 @@ func Read(name string, content []byte) (*record.Batch, error) {
 		if content, r.xmlLines, err = flexTables(start); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+	case bytes.Contains(start[:min(len(start), 2048)], []byte(`" ,"`)):
+		content = spaceAfterQuote.ReplaceAll(content, []byte(`"$1`))
 	}
 	tables, err := datafile.Read(name, bytes.NewReader(content), all.layouts...)
 	if header := new(*datafile.HeaderError); errors.As(err, header) && len((*header).Top) > 0 {

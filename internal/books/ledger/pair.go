@@ -46,10 +46,12 @@ func (p *planner) pairDeliveries() {
 func (s *step) claim(candidates []*step, contract market.Contract) {
 	need := s.entry.Quantity.Mul(deliverableOf(s.entry))
 	owed := s.entry.Quantity.Mul(contract.Strike.Decimal()).Mul(standardDeliverable)
-	// An adjusted contract may deliver any number of shares, for the usual cash.
+	// An adjusted contract may deliver any number of shares, at the strike or for the usual cash.
 	if at := slices.IndexFunc(candidates, func(c *step) bool {
-		sameCash := c.quantity.Mul(c.entry.Price).Abs().Sub(owed).Abs().LessThan(decimal.New(1, 0))
-		return sameCash && (contract.Adjusted() || c.quantity.Abs().Equal(need) && atStrike(c, contract))
+		if contract.Adjusted() {
+			return atStrike(c, contract) || c.quantity.Mul(c.entry.Price).Abs().Sub(owed).Abs().LessThan(one)
+		}
+		return c.quantity.Abs().Equal(need) && atStrike(c, contract)
 	}); at >= 0 {
 		s.takeShares(candidates[at], candidates[at].quantity.Abs())
 		return

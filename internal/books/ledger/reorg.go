@@ -61,7 +61,7 @@ func (r *replay) exchangeShares(out, in *record.Entry, adjusted map[*Lot]bool) {
 	if old != h && len(old.shares().lots) > 0 {
 		moved, missing := old.shares().take(before, r.today, nil)
 		if missing.IsPositive() {
-			moved = append(moved, &Lot{ID: r.ids.next("LOT", r.today), Quantity: missing})
+			moved = append(moved, &Lot{ID: r.ids.lot("", r.today), Quantity: missing})
 		}
 		scale(moved, in.Quantity)
 		for _, lot := range moved {
@@ -140,7 +140,7 @@ func scale(lots []*Lot, total decimal.Decimal) {
 // by the Options Clearing Corporation's usual rules.
 func (r *replay) split(h *Holding, total, ratio decimal.Decimal, adjusted map[*Lot]bool) {
 	for _, call := range h.calls {
-		call.release(call.Quantity.Mul(call.Deliverable), r.today)
+		call.uncover(r.today)
 	}
 	scale(h.shares().lots, total)
 	h.shares().size, h.unvouched = total, h.unvouched.Mul(ratio)

@@ -44,6 +44,8 @@ func (l *Lot) release(shares decimal.Decimal, day market.Date) (freed []*Reserva
 	return freed
 }
 
+func (l *Lot) uncover(day market.Date) { l.release(l.Quantity.Mul(l.Deliverable), day) }
+
 func (r *Reservation) free(shares decimal.Decimal, day market.Date) {
 	r.Shares, r.lot.Reserved = r.Shares.Sub(shares), r.lot.Reserved.Sub(shares)
 	if r.Shares.IsZero() && r.pause != nil {
@@ -69,7 +71,7 @@ func (h *Holding) reserve(day market.Date) {
 	// A call whose ending is missing from the history must not hold shares for ever.
 	h.calls = slices.DeleteFunc(h.calls, func(call *Lot) bool {
 		if call.Contract.Expiry < day {
-			call.release(call.Quantity.Mul(call.Deliverable), call.Contract.Expiry)
+			call.uncover(call.Contract.Expiry)
 		}
 		return call.Contract.Expiry < day
 	})

@@ -141,11 +141,10 @@ func (r *replay) takeOpeningLots(entries []*record.Entry) {
 			h.unvouched = h.unvouched.Add(added)
 		}
 		basis := decimal.NullDecimal{Decimal: share(stated.Basis.Decimal, fresh, entry.Quantity), Valid: stated.Basis.Valid}
-		lot := &Lot{ID: stated.LotID, Symbol: h.Symbol, Quantity: fresh, Acquired: stated.Acquired, HeldFrom: stated.Acquired, Basis: basis, Paid: basis.Decimal}
-		if lot.ID == "" {
-			lot.ID = r.ids.next("LOT", cmp.Or(stated.Acquired, r.today))
-		}
-		h.add(lot, r.today)
+		h.add(&Lot{
+			ID: r.ids.lot(stated.LotID, cmp.Or(stated.Acquired, r.today)), Symbol: h.Symbol, Quantity: fresh,
+			Acquired: stated.Acquired, HeldFrom: stated.Acquired, Basis: basis, Paid: basis.Decimal,
+		}, r.today)
 	}
 }
 
@@ -183,7 +182,7 @@ func (r *replay) transfer(entry *record.Entry, quantity decimal.Decimal) {
 }
 
 func (r *replay) addUnknown(h *Holding, entry *record.Entry, quantity decimal.Decimal, short bool) {
-	lot := &Lot{ID: r.ids.next("LOT", r.today), Symbol: entry.Symbol, Quantity: quantity, Short: short}
+	lot := &Lot{ID: r.ids.lot("", r.today), Symbol: entry.Symbol, Quantity: quantity, Short: short}
 	if contract, isOption := r.contract(entry.Symbol); isOption {
 		lot.Contract, lot.Deliverable = contract, deliverableOf(entry)
 	}

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -70,41 +69,6 @@ func (t *Trade) Underlying() string {
 func (t *Trade) link(id string) {
 	if id != "" && !slices.Contains(t.Links, id) {
 		t.Links = append(t.Links, id)
-	}
-}
-
-// identifiers numbers trades and lots within each day, around the ids that a tracker has taken.
-type identifiers struct {
-	taken  map[string]bool
-	counts map[idDay]int
-}
-
-type idDay struct {
-	prefix string
-	day    market.Date
-}
-
-func newIdentifiers(entries []*record.Entry) identifiers {
-	ids := identifiers{taken: map[string]bool{}, counts: map[idDay]int{}}
-	for _, entry := range entries {
-		if entry.Details != nil {
-			ids.taken[entry.Details.TradeID] = true
-			if entry.Kind == record.OpenLot {
-				ids.taken[entry.Details.LotID] = true
-			}
-		}
-	}
-	return ids
-}
-
-func (ids identifiers) next(prefix string, day market.Date) string {
-	for {
-		key := idDay{prefix, day}
-		ids.counts[key]++
-		year, month, dayOfMonth := day.Parts()
-		if id := fmt.Sprintf("%s-%d%02d%02d-%03d", prefix, year, month, dayOfMonth, ids.counts[key]); !ids.taken[id] {
-			return id
-		}
 	}
 }
 
@@ -177,6 +141,9 @@ func (r *replay) exchange(h *Holding, entry *record.Entry, quantity decimal.Deci
 			part := pay.cut(closing, size)
 			t := r.newTrade(h, entry, actionOf(entry, buying, false), buying, closing, part.cash)
 			sales = r.sell(h, t, r.remove(h, t, held), part)
+			if len(held.lots) > 0 && held.lots[0].ID == sales[len(sales)-1].LotID {
+				held.lots[0].uncover(r.today) // what is left of a call chooses the best shares afresh
+			}
 		}
 	}
 	if rest := size.Sub(closing); rest.IsPositive() {
@@ -212,7 +179,7 @@ func (r *replay) open(h *Holding, t *Trade, short bool, pay money) *Lot {
 		lot.Basis.Decimal, lot.Paid = lot.Basis.Decimal.Neg(), lot.Paid.Neg()
 	}
 	if t.Contract.Root == "" {
-		lot.ID = r.ids.next("LOT", r.today)
+		lot.ID = r.ids.lot("", r.today)
 		t.link(lot.ID)
 	} else {
 		lot.Deliverable = deliverableOf(t.Entry)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image/png"
 	"io"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -77,7 +78,7 @@ func Read(ctx context.Context, content []byte, cache string, mostPictures int) (
 }
 
 func start(ctx context.Context, cache string) (engine pdfium.Pdfium, stop func(), err error) {
-	compiled, err := wazero.NewCompilationCacheWithDir(cache)
+	compiled, err := wazero.NewCompilationCacheWithDir(filepath.Join(cache, "pdfium"))
 	if err != nil {
 		return nil, nil, err
 	}

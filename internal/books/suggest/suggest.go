@@ -15,6 +15,7 @@ import (
 	"outcry/internal/books/record"
 	"outcry/internal/books/report"
 	"outcry/internal/market"
+	"outcry/internal/trading/strategy"
 )
 
 // Deltas are what the three calls aim at.
@@ -32,13 +33,10 @@ func (d Deltas) Validate() error {
 	return errors.New("the deltas must rise from conservative to aggressive, between 0 and 1")
 }
 
-// Rules say which calls may be suggested.
-type Rules struct {
-	Deltas
-	// Days is the time to expiry that is aimed at, between MinDays and MaxDays.
-	Days, MinDays, MaxDays int
-	// Tradable applies the user's rules on price, width and open interest.
-	Tradable func(market.Option) bool
+// tradable applies the rules gate's limits on price, width and open interest. A chain file may not give the last.
+func tradable(option market.Option, rules strategy.Gate) bool {
+	narrow := option.Width() <= market.OptionTick(option.Root, false, 0) || float64(option.Width()) <= float64(rules.MaxBidAsk)*float64(option.Mid())
+	return option.TwoSided() && narrow && option.Bid >= rules.MinPrice && (option.OpenInterest < 0 || option.OpenInterest >= rules.MinOpenInterest)
 }
 
 // Call is one suggestion.
@@ -91,18 +89,18 @@ type candidate struct {
 }
 
 // For chooses the calls. All share one expiry, so that they differ only in the strike.
-func For(h *ledger.Holding, seen Market, rules Rules) Suggestion {
+func For(h *ledger.Holding, seen Market, rules strategy.StructureRules, deltas Deltas) Suggestion {
 	today := market.DateOf(seen.Now)
 	candidates := seen.bestExpiry(rules, today)
 	if len(candidates) == 0 {
-		return None(h, fmt.Sprintf("No out-of-the-money %s call of %d to %d days passes your rules on price, bid-ask width and open interest.",
-			h.Symbol, rules.MinDays, rules.MaxDays))
+		return None(h, fmt.Sprintf("No out-of-the-money %s call passes your rules on expiry, price, bid-ask width and open interest.", h.Symbol))
 	}
 	s := None(h, "")
+	s.Contracts = decimal.Max(rules.Size.Of(s.Free).Div(sharesPerContract).Floor(), decimal.New(1, 0))
 	s.Price, s.Reserves = seen.spot(), h.WouldReserve(s.Contracts.Mul(sharesPerContract), today)
 	s.Notes = seen.notes(h, s.Reserves, candidates[0].Expiry)
 	conditions := seen.Conditions()
-	chosen := nearestDeltas(candidates, rules.Deltas)
+	chosen := nearestDeltas(candidates, deltas)
 	for at, style := range []string{"conservative", "balanced", "aggressive"} {
 		if option := chosen[at]; option != nil {
 			s.Calls = append(s.Calls, s.call(style, *option, conditions[option.Symbol()], seen, h.Sheltered))
@@ -116,14 +114,14 @@ func For(h *ledger.Holding, seen Market, rules Rules) Suggestion {
 
 // bestExpiry gives one expiry's candidates, the highest strike first. It
 // prefers one with a full choice, then over 30 days, which the tax rules favour.
-func (m Market) bestExpiry(rules Rules, today market.Date) []candidate {
+func (m Market) bestExpiry(rules strategy.StructureRules, today market.Date) []candidate {
 	byExpiry := map[market.Date][]candidate{}
 	for _, option := range slices.Backward(m.Chain.Options) {
 		days := int(option.Expiry - today)
 		if option.Right != market.Call || option.Adjusted() || option.Strike < m.spot() || days < max(rules.MinDays, 1) || days > rules.MaxDays {
 			continue
 		}
-		if _, delta, known := m.priced(option); known && option.TwoSided() && rules.Tradable(option) {
+		if _, delta, known := m.priced(option); known && tradable(option, rules.Gate) {
 			byExpiry[option.Expiry] = append(byExpiry[option.Expiry], candidate{option, delta})
 		}
 	}
@@ -132,8 +130,8 @@ func (m Market) bestExpiry(rules Rules, today market.Date) []candidate {
 	}
 	distance := func(expiry market.Date) int {
 		days := int(expiry - today)
-		off := max(days-rules.Days, rules.Days-days)
-		if days <= 30 {
+		off := max(days-rules.DaysOut, rules.DaysOut-days)
+		if days <= 30 && rules.DaysOut > 30 {
 			off += 1000
 		}
 		return off
