@@ -44,6 +44,10 @@ func (m Model) Propose(ctx context.Context, brief research.Brief) (research.Prop
 		Temperature: 0.7, Seed: brief.Round,
 	}, &proposal)
 	proposal.Reason = strings.Join(strings.Fields(proposal.Reason), " ")
+	// A model that names no kind has still given values for both.
+	if kinds, asked := proposal.Grid["kind"]; asked && len(kinds) == 0 {
+		proposal.Grid["kind"] = brief.Allowed["kind"]
+	}
 	return proposal, err
 }
 

@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -19,6 +20,8 @@ type dateStyle struct {
 	// wholeDays marks a column that is all midnights. Their zone is then
 	// ignored, or midnight in London would be the day before in New York.
 	wholeDays bool
+	// earlySerials and lateSerials count those up to and after the 12th of a month.
+	earlySerials, lateSerials int
 }
 
 const (
@@ -57,7 +60,11 @@ func (s dateStyle) scan(text string) (stamp, bool) {
 		if s.date1904 {
 			number += days1900To1904
 		}
-		return stampOf(time.Date(1899, time.December, 30, 0, 0, int(math.Round(number*secondsPerDay)), 0, time.UTC)), true
+		written := stampOf(time.Date(1899, time.December, 30, 0, 0, int(math.Round(number*secondsPerDay)), 0, time.UTC))
+		written.serial = true
+		return written, true
+	case bare:
+		return scanStamp(strconv.FormatFloat(number, 'f', -1, 64))
 	default:
 		return scanStamp(text)
 	}
@@ -108,6 +115,10 @@ func pollDates(c *column) (result poll) {
 		written, ok := c.dates.scan(cell)
 		c.dates.wholeDays = c.dates.wholeDays && (!ok || written.seconds == 0)
 		switch {
+		case written.serial && written.day <= 12:
+			c.dates.earlySerials++
+		case written.serial:
+			c.dates.lateSerials++
 		case !ok || !written.open || written.month == written.day:
 		case written.day > 12:
 			result.first++
@@ -132,6 +143,9 @@ func (t *Table) settleDates() error {
 		case poll.first > 0 && poll.second > 0 && poll.doubtful:
 			return t.errorAt(poll.doubtfulRow, "%q under %q is ambiguous: the column has some dates with the month first and some with the day first; download the file again, or write its dates as 2024-01-31",
 				column.cells[poll.doubtfulRow], t.Header[column.place])
+		case poll.lean() != 0 && !poll.doubtful && column.dates.earlySerials > 0 && column.dates.lateSerials == 0:
+			return fmt.Errorf("%s: under %q only the dates up to the 12th are real dates and the rest are text, so a spreadsheet has swapped days and months; use the file as it was downloaded",
+				t.file, t.Header[column.place])
 		case lean != 0:
 			column.dates.dayFirst = lean < 0
 		case column.dates.dayFirst:

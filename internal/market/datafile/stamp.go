@@ -13,7 +13,9 @@ import (
 type stamp struct {
 	year, month, day int
 	// open means that month and day may be the other way round.
-	open    bool
+	open bool
+	// serial means that a spreadsheet had made it a number.
+	serial  bool
 	seconds int
 	zone    *time.Location
 }

@@ -106,10 +106,6 @@ func (r *Replayer) follow(p *position, plan *strategy.Plan) error {
 		}
 		for ; next < len(p.marks); next++ {
 			exit, after := strategy.ExitSignal(plan, state, p.marks[next])
-			if plan.Trail > 0 && exit.Reason == strategy.Hold {
-				// The bar's high may have raised the trailing stop above its close.
-				exit, _ = strategy.ExitSignal(plan, after, strategy.Instant(p.marks[next].At, p.marks[next].Close))
-			}
 			if exit.Reason != strategy.Hold {
 				// A rule of time that fell due overnight fires at the open, before the bar can reach a level.
 				if p.exit, _ = strategy.ExitSignal(plan, state, strategy.Instant(p.track.opens[p.first+next], p.marks[next].Open)); p.exit.Reason == strategy.Hold {
