@@ -68,10 +68,9 @@ func runRoute(cmd *cobra.Command, files []string, now time.Time) error {
 	if len(files) == 0 {
 		return routeLines(cmd, route)
 	}
-	options := voice.Options{Home: home, Settings: settings, Route: route, Vocabulary: router.Vocabulary, Begins: router.Begins, WakeWord: words.WakeWord}
+	options := voice.Options{Home: home, Settings: settings, Route: route, Vocabulary: router.Vocabulary, Begins: router.Begins}
 	return voice.HearFiles(cmd.Context(), options, files, func(file string, heard voice.Transcript) error {
-		command := route(heard.Text)
-		command.Guessed = command.Guessed || heard.Guessed
+		command := heard.Qualify(route(heard.Text), route)
 		return show(cmd, struct {
 			File string `json:"file"`
 			intent.Command

@@ -15,8 +15,8 @@ type when struct {
 	// ordinal tells "January 25th" from "January 25", which may be a strike.
 	ordinal bool
 	// onlyFriday is a day that was split off a strike, which only an expiry would bear out.
-	onlyFriday                      bool
-	next, week, wholeMonth, monthly bool
+	onlyFriday                                 bool
+	next, weekLater, week, wholeMonth, monthly bool
 }
 
 const daysInWeek = 7
@@ -92,6 +92,8 @@ func (w when) date(today, from market.Date) market.Date {
 		return w.exact
 	case w.day == 0 && from < today:
 		return w.onWeekday(w.weekday, today.AddDays(1-daysInWeek))
+	case w.weekLater:
+		return w.onWeekday(w.weekday, today).AddDays(daysInWeek)
 	case w.day == 0:
 		return w.onWeekday(w.weekday, today)
 	}

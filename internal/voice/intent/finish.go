@@ -27,7 +27,7 @@ func (d *draft) finish() bool {
 	if d.count%market.Dollar != 0 && (d.isOption() || d.options) || d.needsSize && !d.sized() {
 		d.lacks = QuantitySlot
 	}
-	d.All = d.All || d.whole && d.intent == Amend
+	d.All = d.All || d.whole && (d.intent == Amend || d.intent == CancelOrder)
 	if d.Fraction == 1 && d.intent == Close {
 		d.Fraction = 0
 	}
@@ -49,10 +49,12 @@ func (d *draft) consistent() bool {
 		d.needsStruck && !d.struck && d.Strike != 0,
 		d.intent == Close && (d.hasStop() || d.hasTarget()),
 		// "Cancel the order" means the staged one.
-		d.needsPick && d.Symbol == "" && d.Side == "" && !d.isOption(),
+		d.needsPick && !d.owned && d.Symbol == "" && d.Side == "" && !d.isOption(),
 		d.intent == Amend && d.count%market.Dollar != 0,
 		d.intent == RecordTrade && d.Event == Traded && d.Account == "",
-		d.intent == Roll && (d.Shares || d.capped),
+		d.intent == Roll && (d.Shares || d.ceiling),
+		// "Sell at 240 or lower" waits for a fall, which a limit does not.
+		d.ceiling && d.Side != market.Buy && d.intent.trades() || d.floor && d.Side == market.Buy,
 	} {
 		if contradiction {
 			return false
@@ -85,7 +87,7 @@ func (d *draft) meant() bool {
 		return false
 	case d.Shares && !d.sized() && d.doubt > familiarDoubt && d.intent == Order: // "buy some Nike shoes"
 		return false
-	case d.noun:
+	case d.noun, d.Symbol == "" && d.doubt == 0:
 		return true
 	case d.shaky && d.Limit == 0: // "buy two apples", "close to Target"
 		return false

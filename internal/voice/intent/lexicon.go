@@ -56,7 +56,7 @@ func wordSet(words string) map[string]bool {
 
 var (
 	everydayNames = wordSet("target block snap arm unity coke visa diamonds cubes spiders riot lucid zoom affirm carnival celsius chewy vertex southwest russell")
-	wordTickers   = wordSet("low cost cat net app path dash spot snow shop hood coin plug pep pins hon hal ma pm mo de et ms dis mu ko luv")
+	wordTickers   = wordSet("low cost cat net app path dash spot snow shop hood coin plug pep pins hon hal ma pm mo de et ms dis mu ko luv cop gild")
 	legalWords    = wordSet(`inc incorporated corp corporation co company ltd limited plc llc lp l n nv s sa ag se common class ordinary
 		american depositary ads shares stock new the`)
 )

@@ -47,7 +47,7 @@ func TestTheBrokersNames(t *testing.T) {
 		"buy 10 shares of Apple Hospitality": "order quantity=10 side=buy symbol=APLE",
 		"buy some Joby Aviation calls":       "order right=call side=buy symbol=JOBY",
 		"buy some MILK":                      "order side=buy symbol=MILK",
-		"buy 10 shares of milk":              "order quantity=10 side=buy symbol=MILK",
+		"buy 10 shares of milk":              "order quantity=10 side=buy symbol=MILK (guessed)",
 		"buy a call on General Dynamics":     "order quantity=1 right=call side=buy symbol=GD",
 		"buy 10 shares of General":           "clarify quantity=10 side=buy asks: Which symbol?",
 		"buy 10 shares of Emerson":           "clarify quantity=10 side=buy symbol=EMR asks: EMR, or AMZN?",

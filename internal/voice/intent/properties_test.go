@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
@@ -75,26 +77,33 @@ func TestWhatOutcrySaysOfAnOrderRoutesBackToIt(t *testing.T) {
 		count, limit := rapid.IntRange(1, 999).Draw(t, "count"), market.Price(rapid.IntRange(1, 9999).Draw(t, "cents"))*market.Cent
 		command := router.Route(spoken.Words(fmt.Sprintf("Sell %d %s at %s.", count, contract, limit.Dollars())), corpus.Now)
 		require.Equal(t, intent.Order, command.Intent, command.Text)
-		require.Equal(t, contract, market.Contract{Root: command.Symbol, Expiry: command.Expiry, Right: command.Right, Strike: command.Strike}, command.Text)
+		heard := market.Contract{Root: command.Symbol, Expiry: command.Expiry, Right: command.Right, Strike: command.Strike}
+		require.Equal(t, contract, heard, command.Text)
 		require.Equal(t, limit, command.Limit, command.Text)
 		require.EqualValues(t, count, command.Quantity.IntPart(), command.Text)
 	})
 }
 
-func TestRepairIsAlwaysMarkedAndLeavesNumbersAndSidesAlone(t *testing.T) {
+func TestOneWrongLetterIsAGuessAtTheSameOrderOrNoOrder(t *testing.T) {
 	router := newRouter()
-	rapid.Check(t, func(t *rapid.T) {
-		count, strike := rapid.IntRange(1, 99).Draw(t, "count"), rapid.IntRange(32, 999).Draw(t, "strike")
-		side := rapid.SampledFrom([]string{"buy", "sell"}).Draw(t, "side")
-		words := []string{side, fmt.Sprint(count), "Microsoft", "February", "19th", fmt.Sprint(strike), "puts"}
-		at := rapid.SampledFrom([]int{0, 2, 3, 6}).Draw(t, "word")
-		was, letter := words[at], rapid.IntRange(0, len(words[at])-1).Draw(t, "letter")
-		words[at] = was[:letter] + rapid.StringMatching(`[a-z]`).Draw(t, "typo") + was[letter+1:]
-		if command := router.Route(strings.Join(words, " "), corpus.Now); command.Intent == intent.Order {
-			require.Equal(t, words[at] != was, command.Guessed)
-			require.Equal(t, corpus.ParseFields(fmt.Sprintf("side=%s quantity=%d symbol=MSFT expiry=2027-02-19 strike=%d right=put", side, count, strike)), command.Fields())
+	repaired := 0
+	for _, sentence := range []string{"buy 15 Microsoft February 19 450 puts", "sell fifty shares Palantir at $150.25"} {
+		meant := router.Route(sentence, corpus.Now).Fields()
+		for at, was := range sentence {
+			for letter := 'a'; letter <= 'z' && unicode.IsLetter(was); letter++ {
+				text := sentence[:at] + string(letter) + sentence[at+1:]
+				command := router.Route(text, corpus.Now)
+				// "Puls" really does sound more like "calls".
+				if command.Intent != intent.Order || strings.EqualFold(text, sentence) || strings.HasSuffix(text, "ls") {
+					continue
+				}
+				repaired++
+				assert.True(t, command.Guessed, text)
+				assert.Equal(t, meant, command.Fields(), text)
+			}
 		}
-	})
+	}
+	require.Greater(t, repaired, 500)
 }
 
 func FuzzRoute(f *testing.F) {
@@ -118,11 +127,11 @@ func FuzzRoute(f *testing.F) {
 			require.True(t, command.Side != "" && command.Symbol != "")
 		}
 		if command.Intent == intent.Confirm {
-			words := ""
+			var words strings.Builder
 			for _, token := range spoken.Tokens(text) {
-				words += token.Text + " "
+				words.WriteString(token.Text + " ")
 			}
-			require.Regexp(t, confirms, strings.ReplaceAll(words, "please ", ""))
+			require.Regexp(t, confirms, strings.ReplaceAll(words.String(), "please ", ""))
 		}
 		router.Begins(text)
 		router.Answer(asked, text, corpus.Now)

@@ -78,9 +78,11 @@ func (s *sentence) apply(d *draft, match wordexp.Match) bool {
 }
 
 // command makes one command of the readings, or a question if they differ in what the market cannot settle.
-func command(drafts []draft) Command {
+func command(drafts []draft, why purpose) Command {
 	best := &drafts[0]
 	c := Command{Intent: best.intent, Slots: best.Slots, Guessed: best.doubt > 0 || best.rewritten || best.repeated && best.intent.trades()}
+	// A ticker that was heard as an ordinary word may have been that word.
+	c.Guessed = c.Guessed || best.clarity == ordinary && why == overhearing
 	unclear := false
 	for index := 1; index < len(drafts); index++ {
 		other := &drafts[index]

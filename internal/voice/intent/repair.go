@@ -29,6 +29,8 @@ func tolerance(word string, sound spoken.Sound) int {
 	switch {
 	case wordTraits[word]&unguessed != 0 || len(word) == 1:
 		return -1
+	case word == "buy" || word == "sell":
+		return familiarDoubt
 	case wordTraits[word]&decisive != 0 || len(sound) <= 2:
 		return 32 + 14*len(sound)
 	}

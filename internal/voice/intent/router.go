@@ -78,7 +78,7 @@ func (r *Router) match(heard utterance, why purpose) Command {
 	if len(drafts) == 0 {
 		return Command{Intent: None}
 	}
-	c := command(drafts)
+	c := command(drafts, why)
 	c.Complete = complete && c.Intent != Clarify
 	return c
 }

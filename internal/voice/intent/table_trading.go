@@ -2,7 +2,8 @@ package intent
 
 var orderEntries = []entry{
 	{Order, "Stage an order and read it back. The strategy note fills in a size, strike or expiry that you leave open.", []pattern{
-		{"buy some NVDA calls", `(<side>|<open>) <size>? <before> <option> <after> (<number> contract[s] <after>)? <terms>`},
+		{"buy some NVDA calls", `(<side>|<open>) <size>? <before> (long =buy|protective =buy|naked =sell|short =sell)? <option> <after> <afterthoughts>`},
+		{"buy NVDA, two contracts, 140 calls", `<side> {symbol} ({count} contract[s]|{count} =rare {strike}) <before> <option> <after> <afterthoughts>`},
 		{"buy ten shares of Apple at $250 with a 5% stop", `<side> (<number>|half a =half|(some|a few|more) =some)? <shares> =counted ((of|in|on)? (<stock>|{unknown}))? <terms>`},
 		{"sell 40 Disney, good till cancelled", `<side> (<number> of?|(some more?|more) =some)? {symbol} <shares>? <terms>`},
 		{"buy $500 worth of Costco, no stop", `<side> <money> (worth of?|of|in) (shares (of|in))? {symbol} <shares>? <terms>`},
@@ -10,8 +11,10 @@ var orderEntries = []entry{
 		{"add ten shares to my Apple position", `add =buy <number> <shares> to <my> {symbol} position? <terms>`},
 		{"buy ten shares at $250 of Apple", `<side> <number> <shares> (<limit>|<market>) of <stock> <terms>`},
 		{"buy Apple, ten shares, at the market", `<side> {symbol} (<number> <shares>|<money> worth|with <money>) <terms>`},
-		{"Apple, buy ten shares", `{symbol} <side> <size> (<shares>|<before> <option> <after>) <terms>`},
-		{"NVDA January 15 140 calls, buy two", `{symbol} <before> <option> <side> <number> contract[s]? <terms>`},
+		{"Apple, buy ten shares", `(on|for)? {symbol} <side> ({count}|<size> <shares>|<size>? <before> <option> <after>) <terms>`},
+		{"NVDA January 15 140 calls, buy two", `{symbol} <before> <option> <verb> <number> contract[s]? <terms>`},
+		{"ten shares of Apple, buy", `({count} <shares> of {symbol}|{symbol} {count} <shares>|{count} {symbol} <before> <option>) <verb> <terms>`},
+		{"at 2.50, buy two NVDA 140 calls", `(at {limit}|for <date>) <verb> <size> (<before> <option> <after>|<shares> of {symbol}) <terms>`},
 		{"sell two 30 delta calls against my Apple shares", `<sell> <size>? <before> covered? call[s] =call =noun =structure:covered_call <after> against <my>? {symbol} (shares|stock|position)? <after> <terms>`},
 		{"buy the NVDA 140 call and sell the 150 call", `<side> <size>? <before> <right> =noun and? (buy =leg:buy|sell =leg:sell) <size>? <before> <right>? <after> <terms>`},
 		{"bid 2.50 for two NVDA 140 calls", `(bid|pay) =buy {limit} for <size>? (<before> <option> <after>|<shares> of {symbol}|{symbol} <shares>?) <lifetime>?`},
@@ -22,6 +25,7 @@ var orderEntries = []entry{
 	{Amend, "Change the staged order, which is then read back again.", []pattern{
 		{"make it three", `(no|sorry|wait)* (((make|change|switch) (it|that) to?|(how|what) about|i (said|meant)) <change>+ instead?|make a {count})`},
 		{"change the limit to 2.40", `(no|sorry|wait)* <set> the? ((limit price?|price) to? ({limit}|market =market)|(quantity|size) to? {count}|strike to? {strike}|(expiry|expiration|date) to? <expiry>)`},
+		{"no, three", `no {count} (shares =shares|contracts)?|limit (of|at)? {limit}`},
 		{"puts instead", `(do|use|try)? <change>+ instead`},
 		{"add a stop at 130", `(add|with) a (stop loss? (at|of) {stop}|{stop percent} percent stop loss?|target (at|of) {target})|with? no stop loss? =nostop`},
 	}},
@@ -30,7 +34,7 @@ var orderEntries = []entry{
 		{"cancel all my orders", `(<drop> (all of? <my>?|every) <working>|cancel (everything|them all|all)) =all`},
 	}},
 	{Reprice, "Give a working order a new price.", []pattern{
-		{"change my Apple order to 251.50", `(<set>|reprice|re price|modify|replace) (the (limit|price) (on|of))? <my>? <working> (to|at)? (a? limit of?)? ({limit}|the? market =market)`},
+		{"change my Apple order to 251.50", `(<set>|reprice|re price|modify|replace) (the (limit|price) (on|of))? <my>? <working> (limit|price)? ((up|down)? (to|at) (a? limit of?)? {limit}|(to|into)? (the|a)? market order? =market)`},
 		{"raise my bid to 2.60", `<set> my {symbol}? (bid|offer|ask|limit price?) (<of> <my>? {symbol} <option>? order?)? (up|down)? to ({limit}|the? market =market)`},
 		{"reprice NVDA to 2.60", `(reprice|re price) (it|that|<my>? {symbol} <option>?)? ((to|at) ({limit}|the? market =market))?`},
 	}},
@@ -38,14 +42,16 @@ var orderEntries = []entry{
 
 var positionEntries = []entry{
 	{Close, "Close all or part of a position, at the market or at a price.", []pattern{
-		{"close my NVDA position", `<exit> ((<part>|{count} (<shares>|contract[s] =options)?|<money> worth?) of?)? <my>? <held> <price>`},
+		{"close my NVDA position", `<exit> ((<part>|{count} (<shares>|contract[s] =options)?|<money> worth?) of?)? <my>? <held> out? <price>`},
 		{"sell half of my Apple calls at 3.20", `sell =sell (<portion> of? <my>?|({count} (<shares>|contract[s] =options)? of|<money> worth? of|some of =trim)? (my|our) =owned {count}?) <held> <price>`},
 		{"trim NVDA by half", `(trim|(reduce|cut) =casual) <my>? <held> (by|in) (<portion>|{count} (<shares>|contract[s] =options)?) <price>`},
+		{"sell half", `(sell =sell|close) <portion> (of (it|them))? =owned <price>`},
 		{"take half off my Tesla puts", `take (<part> off (of|on)?|off <part> of?) <my>? <held> <price>`},
 		{"close my Acme position", `<exit> my =owned {unknown} <holding>`},
 	}},
 	{CloseAll, "Close every position but the core holdings, and turn autopilot off.", []pattern{
-		{"close everything", `=clear (close out?|sell|exit|liquidate|flatten|dump|get me? out of) (everything|it all|all of? <my>? open? (positions|trades|holdings)|every position|<my> (whole|entire)? (account|portfolio|book)) (at the? market)?`},
+		{"close everything", `=clear (close out?|sell|exit|liquidate|flatten|dump|get me? out of) (everything (i (own|have|hold))?|it all|all of them|all of? <my>? open? (positions|trades|holdings)
+			|every position|<my> (whole|entire)? (account|portfolio|book)) out? (at the? market)?`},
 		{"computer, flatten", `flatten =addressed|(go|get me?) flat|close all`},
 	}},
 	{Roll, "Close an option and open a later one, or another strike, as one order.", []pattern{

@@ -23,8 +23,12 @@ var tagActions = map[string]func(d *draft, argument string){
 	"shares":    func(d *draft, _ string) { d.Shares, d.noun = true, true },
 	"options":   func(d *draft, _ string) { d.options = true },
 	"owned":     func(d *draft, _ string) { d.owned = true },
-	"capped":    func(d *draft, _ string) { d.capped = true },
+	"floor":     func(d *draft, _ string) { d.floor = true },
+	"terse":     func(d *draft, _ string) { d.invalid = d.invalid || d.doubt > 0 },
+	"ceiling":   func(d *draft, _ string) { d.ceiling = true },
 	"casual":    func(d *draft, _ string) { d.casual = true },
+	"rare":      func(d *draft, _ string) { d.cost += lastResort },
+	"later":     func(d *draft, _ string) { d.when().weekLater = true },
 	"noun":      func(d *draft, _ string) { d.noun = true },
 
 	"one":     func(d *draft, _ string) { set(d, &d.count, market.Dollar); d.article = true },

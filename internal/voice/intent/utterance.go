@@ -31,7 +31,7 @@ func (r *Router) listen(text string, now time.Time) utterance {
 	if len(text) > longestText {
 		return u
 	}
-	u.whole = slices.DeleteFunc(spoken.Tokens(text), func(token spoken.Token) bool {
+	u.whole = slices.DeleteFunc(withoutAsides(&u, spoken.Tokens(text)), func(token spoken.Token) bool {
 		hesitation := hesitations[token.Text] && !token.Capitals
 		u.please, u.hesitated = u.please || token.Text == "please", u.hesitated || hesitation
 		return hesitation || token.Text == "please"
@@ -44,6 +44,23 @@ func (r *Router) listen(text string, now time.Time) utterance {
 	}
 	r.wake.strip(&u)
 	return u
+}
+
+// withoutAsides drops a "like" or "you know" that has a pause on each side. Without
+// the pauses they are words: "I like Apple calls".
+func withoutAsides(u *utterance, tokens []spoken.Token) []spoken.Token {
+	for at := len(tokens) - 2; at > 0; at-- {
+		end := at + 1
+		if tokens[at].Text == "you" && tokens[end].Text == "know" {
+			end++
+		} else if tokens[at].Text != "like" {
+			continue
+		}
+		if tokens[at].Pause && end < len(tokens) && tokens[end].Pause {
+			tokens, u.hesitated = slices.Delete(tokens, at, end), true
+		}
+	}
+	return tokens
 }
 
 // confirms holds the one rule for the confirm phrase: those two words, as

@@ -86,7 +86,7 @@ func (r reader) pairs(found []Number, start int, head Number) []Number {
 		joined := Number{End: part.End, Value: head.Value*100 + part.Value, Form: Hundreds, Cut: part.Cut}
 		found = append(found, joined)
 		if cents, ok := r.twoDigits(part.End); ok && !part.Cut {
-			found = append(found, Number{End: cents[0].End, Value: joined.Value + cents[0].Value/100, Form: Plain})
+			found = append(found, Number{End: cents[0].End, Value: joined.Value + cents[0].Value/100, Form: Cents})
 		}
 	}
 	return found

@@ -87,6 +87,9 @@ func (s *scanner) scan(field string) {
 			if last := &s.tokens[len(s.tokens)-1]; at > 0 && digitAt(field, at-1) {
 				last.Text = cmp.Or(rightLetters[last.Text], last.Text)
 			}
+		case (char == '\'' || char == '’') && at == 0 && shortYear(rest):
+			s.add(Token{Text: "20" + rest[:2], Digits: true})
+			size += 2
 		case char == '$':
 			s.dollar = true
 		case signWords[char] != "":
@@ -103,6 +106,11 @@ func (s *scanner) scan(field string) {
 }
 
 func digitAt(text string, at int) bool { return at < len(text) && '0' <= text[at] && text[at] <= '9' }
+
+// shortYear is what follows the apostrophe of "January '27".
+func shortYear(text string) bool {
+	return len(strings.TrimRight(text, ",")) == 2 && digitAt(text, 0) && digitAt(text, 1)
+}
 
 func (s *scanner) digits(text string) (size int) {
 	for digitAt(text, size) || digitAt(text, size+1) && (text[size] == '.' || text[size] == ',') {
@@ -139,13 +147,14 @@ var withoutApostrophes = strings.NewReplacer("'", "", "’", "")
 func (s *scanner) word(text string) (size int) {
 	apostrophe := false
 	for at, char := range text {
-		if char == '\'' || char == '’' {
-			apostrophe = true
-		} else if unicode.IsLetter(char) {
+		if unicode.IsLetter(char) {
 			size = at + utf8.RuneLen(char)
-		} else {
+			continue
+		}
+		if char != '\'' && char != '’' {
 			break
 		}
+		apostrophe = true
 	}
 	written := text[:size]
 	first, _ := utf8.DecodeRuneInString(written)

@@ -21,28 +21,36 @@ type Match struct {
 	Cost, Doubt int32
 }
 
-// mostMatches bounds the work on a sentence that can be read in very many ways.
-const mostMatches = 200
+const (
+	// mostMatches bounds the work on a sentence that can be read in very many ways.
+	mostMatches = 200
+	// band is the range of costs that one walk visits.
+	band = 50
+)
 
 type walk struct {
-	visit   func(Match) int32
-	bound   int32
-	left    int
-	end     []int32
-	trail   []*arc
-	ordered []Step
+	visit func(Match) int32
+	// One walk visits the costs from floor to ceiling, and notes the least that it left for later.
+	bound, floor, ceiling, later int32
+	left                         int
+	end                          []int32
+	trail                        []*arc
+	ordered                      []Step
 }
 
-// Matches visits the paths that Run found, the cheap ones first on the whole.
+// Matches visits the paths that Run found, in bands of rising cost.
 // Each visit returns the highest cost that is still of interest.
 func (s *Search) Matches(visit func(Match) int32) {
 	w := &s.walk
 	w.visit, w.bound, w.left = visit, math.MaxInt32, mostMatches
 	last := s.reached[len(s.reached)-1]
 	slices.SortStableFunc(last, func(a, b int32) int { return cmp.Compare(s.nodes[a].cost, s.nodes[b].cost) })
-	for _, at := range last {
-		for _, w.end = range s.machine.states[s.nodes[at].state].ends {
-			s.back(at, 0, 0)
+	for w.later = 0; w.later <= w.bound && w.later < math.MaxInt32 && w.left > 0; {
+		w.floor, w.ceiling, w.later = w.later, w.later+band, math.MaxInt32
+		for _, at := range last {
+			for _, w.end = range s.machine.states[s.nodes[at].state].ends {
+				s.back(at, 0, 0)
+			}
 		}
 	}
 	w.visit = nil
@@ -54,7 +62,11 @@ func (s *Search) back(at, cost, doubt int32) {
 	if w.left == 0 || cost+here.cost > w.bound || doubt+here.doubt > s.maxDoubt {
 		return
 	}
-	if at == 0 {
+	if cost+here.cost > w.ceiling {
+		w.later = min(w.later, cost+here.cost)
+		return
+	}
+	if at == 0 && cost >= w.floor {
 		w.left--
 		w.bound = w.visit(Match{Steps: w.steps(), Cost: cost, Doubt: doubt})
 		return
