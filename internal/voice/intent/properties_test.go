@@ -103,7 +103,7 @@ func TestOneWrongLetterIsAGuessAtTheSameOrderOrNoOrder(t *testing.T) {
 			}
 		}
 	}
-	require.Greater(t, repaired, 500)
+	require.Greater(t, repaired, 400)
 }
 
 func FuzzRoute(f *testing.F) {

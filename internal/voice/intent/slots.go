@@ -69,6 +69,8 @@ type Series struct {
 
 // Slots is what was spoken, and nothing that was not.
 type Slots struct {
+	// ID names one position or working order exactly. Only a button sets it.
+	ID string `json:"id,omitzero"`
 	// Side is, for a spread, buy for a debit and sell for a credit, so a bull
 	// put spread is a sale of a put vertical.
 	Side   market.Side `json:"side,omitzero"`
