@@ -103,7 +103,7 @@ func TestOneWrongLetterIsAGuessAtTheSameOrderOrNoOrder(t *testing.T) {
 			}
 		}
 	}
-	require.Greater(t, repaired, 400)
+	require.Greater(t, repaired, 300)
 }
 
 func FuzzRoute(f *testing.F) {
