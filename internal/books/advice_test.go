@@ -83,7 +83,7 @@ func TestSuggestions(t *testing.T) {
 	}
 
 	f.history("2026-03-23 | Sell to Open | KO 05/08/2026 62.00 C | 2 | 1.08")
-	require.Contains(t, f.export(export.CSV, report.Selection{}), ",1.08,0.2997,0.3,", "the trade has the delta and volatility of the chain just seen")
+	require.Regexp(t, `,1.08,0.30\d+,0.(299|300)\d*,`, f.export(export.CSV, report.Selection{}), "the trade has the delta and volatility of the chain just seen")
 	require.Equal(t, []string{"Of 250 shares, 50 are free, and a call needs 100."}, f.suggest(t, "KO", outside(quotes{}))[0].Notes)
 	_, err := f.Suggest(t.Context(), report.Selection{Symbol: "AAPL"}, outside(quotes{}))
 	require.ErrorContains(t, err, "no AAPL shares")

@@ -88,14 +88,14 @@ func (b *Books) View(ctx context.Context) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	view, err := b.replay(ctx, record.Merge(sources))
+	view, err := b.replay(ctx, record.Merge(sources), 0)
 	if err == nil {
 		b.view, b.revision = view, revision
 	}
 	return view, err
 }
 
-func (b *Books) replay(ctx context.Context, entries []*record.Entry) (*View, error) {
+func (b *Books) replay(ctx context.Context, entries []*record.Entry, since market.Date) (*View, error) {
 	realConditions, allConditions, err := b.loadConditions(ctx, entries)
 	if err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func (b *Books) replay(ctx context.Context, entries []*record.Entry) (*View, err
 		}
 	}
 	return &View{
-		Real:      ledger.Replay(realEntries, ledger.Options{Conditions: realConditions, Sheltered: b.Settings.Sheltered}),
+		Real:      ledger.Replay(realEntries, ledger.Options{Conditions: realConditions, Sheltered: b.Settings.Sheltered, Since: since}),
 		Simulated: ledger.Replay(simulated, ledger.Options{Conditions: allConditions}),
 	}, nil
 }

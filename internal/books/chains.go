@@ -105,9 +105,13 @@ type conditionsByDay = map[ledger.ContractDay]ledger.Conditions
 // practice market's chains say nothing of a real trade.
 func (b *Books) loadConditions(ctx context.Context, entries []*record.Entry) (fromReal, all conditionsByDay, err error) {
 	fromReal, all = conditionsByDay{}, conditionsByDay{}
+	var first market.Date
+	if err := b.db.QueryRowContext(ctx, `SELECT coalesce(min(date), 0) FROM conditions`).Scan(&first); err != nil || first == 0 {
+		return fromReal, all, err
+	}
 	traded := map[ledger.ContractDay]bool{}
 	for _, entry := range entries {
-		if entry.IsOption() {
+		if entry.Date >= first && entry.IsOption() {
 			traded[ledger.ContractDay{Symbol: entry.Symbol, Date: entry.Date}] = true
 		}
 	}

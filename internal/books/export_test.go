@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shopspring/decimal"
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
@@ -79,15 +80,19 @@ func TestAWorkbookHasTypedCellsAndAddsNothingWhenImportedAgain(t *testing.T) {
 	// In empty books it gives the same trades and the same shares.
 	elsewhere := open(t)
 	elsewhere.take("books.xlsx", content)
-	upToLinks := func(text string) (rows [][]string) {
+	rounded := func(text string) [][]string {
 		rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 		require.NoError(t, err)
-		for at := range rows {
-			rows[at] = rows[at][:19]
+		for _, row := range rows {
+			for at, cell := range row {
+				if number, err := decimal.NewFromString(cell); err == nil {
+					row[at] = number.StringFixed(3)
+				}
+			}
 		}
 		return rows
 	}
-	require.Equal(t, upToLinks(before), upToLinks(elsewhere.export(export.CSV, report.Selection{})))
+	require.Equal(t, rounded(before), rounded(elsewhere.export(export.CSV, report.Selection{})))
 	for at, stock := range report.LotsOf(elsewhere.view().Real.Holdings, today).Stocks {
 		require.Equal(t, report.LotsOf(f.view().Real.Holdings, today).Stocks[at].Shares.String(), stock.Shares.String())
 	}

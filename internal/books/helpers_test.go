@@ -35,7 +35,7 @@ type fixture struct {
 
 func open(t *testing.T) fixture { return openIn(t, t.TempDir()) }
 
-func openIn(t *testing.T, folder string) fixture {
+func openIn(t testing.TB, folder string) fixture {
 	home := config.HomeIn(folder, bookstest.Cache(t))
 	require.NoError(t, os.MkdirAll(home.Inbox(), 0o700))
 	b, err := books.Open(t.Context(), home, config.Defaults())

@@ -1,6 +1,7 @@
 package books
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -58,14 +59,16 @@ func readFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = opened.Close() }()
-	if info, err := opened.Stat(); err == nil && info.Size() > MaxFileBytes {
-		return nil, errTooLarge(filepath.Base(path))
+	var content bytes.Buffer
+	info, err := opened.Stat()
+	if err == nil && info.Size() <= MaxFileBytes {
+		content.Grow(int(info.Size()) + bytes.MinRead)
+		_, err = content.ReadFrom(io.LimitReader(opened, MaxFileBytes+1))
 	}
-	content, err := io.ReadAll(io.LimitReader(opened, MaxFileBytes+1))
-	if len(content) > MaxFileBytes {
-		return nil, errTooLarge(filepath.Base(path))
+	if err == nil && max(info.Size(), int64(content.Len())) > MaxFileBytes {
+		err = errTooLarge(filepath.Base(path))
 	}
-	return content, err
+	return content.Bytes(), err
 }
 
 // Import takes in one file: a history, lots, a tracker, a confirmation, a
@@ -152,7 +155,8 @@ func (b *Books) book(ctx context.Context, f file, batch *record.Batch, also func
 	}
 	entries := record.Merge(append(sources, source))
 	report.count(entries, source)
-	view, err := b.replay(ctx, entries)
+	const unsettledDays = 7
+	view, err := b.replay(ctx, entries, b.Today()-unsettledDays)
 	if err != nil {
 		return report, err
 	}

@@ -40,9 +40,9 @@ func tradesSheet(books *ledger.Ledger, selected report.Selection) Sheet {
 			fees = decimal.Zero
 		}
 		for _, part := range assignedParts(t) {
-			// A tracker's own link stands, unless the books know which lot was delivered.
+			// A tracker's own link stands, unless the broker has told which lot was delivered.
 			link := cmp.Or(stated.LotID, strings.Join(part.lots, "; "))
-			if t.Action == ledger.Assign {
+			if t.Action == ledger.Assign && !onlyInTracker(t) {
 				link = cmp.Or(strings.Join(part.lots, "; "), stated.LotID)
 			}
 			row := []any{
@@ -55,6 +55,10 @@ func tradesSheet(books *ledger.Ledger, selected report.Selection) Sheet {
 		}
 	}
 	return sheet
+}
+
+func onlyInTracker(t *ledger.Trade) bool {
+	return t.Entry.Origin() == record.FromTracker
 }
 
 func firstValid(own, archived decimal.NullDecimal) decimal.NullDecimal {
@@ -85,6 +89,9 @@ func assignedParts(t *ledger.Trade) (parts []assigned) {
 		part := assigned{contracts: t.Quantity, lots: t.Links, cells: [7]any{0: d.Shares, 3: d.Fees}}
 		if d.Bought != nil {
 			part.lots, part.cells[4] = []string{d.Bought.ID}, d.Bought.BasisPerShare()
+		}
+		if stated := t.Entry.Stated().Basis; stated.Valid && onlyInTracker(t) {
+			part.cells[4] = ledger.Per(stated.Decimal, d.Shares)
 		}
 		return []assigned{part}
 	}
@@ -137,7 +144,7 @@ func notes(t *ledger.Trade) string {
 		}
 		all = append(all, "Intended "+strings.Join(ids, " and ")+map[bool]string{false: "; oldest shares assumed delivered"}[d.Stated])
 	}
-	if t.Entry.Evidence[0].Source.Origin == record.FromUser {
+	if t.Entry.Origin() == record.FromUser {
 		all = append(all, "Not yet confirmed by the broker")
 	}
 	return strings.Join(all, ". ")

@@ -112,6 +112,7 @@ type reader struct {
 	lastSale   market.Date
 	meanings   map[meaningKey]rule
 	securities map[[2]string]security
+	figures    map[[2]string]decimal.Decimal
 	accounts   map[[2]string]record.Account
 }
 
@@ -130,7 +131,7 @@ func (r *reader) readTable(name string, f *format, table *datafile.Table) {
 		}
 		r.readTitle(filepath.Base(name))
 	}
-	r.accounts = map[[2]string]record.Account{}
+	r.accounts, r.figures = map[[2]string]record.Account{}, map[[2]string]decimal.Decimal{}
 	for _, cells := range table.Titles {
 		r.readTitle(strings.Trim(strings.Join(cells, ", "), ", "))
 	}

@@ -154,6 +154,18 @@ func (r *reader) meaningOf(action string) rule {
 	return meaning
 }
 
+// figure reads a column whose few values recur on row after row, and keeps each value once.
+func (r *reader) figure(row *datafile.Row, key string) decimal.Decimal {
+	cell := [2]string{key, row.Text(key)}
+	value, seen := r.figures[cell]
+	if !seen {
+		if value = row.Decimal(key); row.Err() == nil {
+			r.figures[cell] = value
+		}
+	}
+	return value
+}
+
 func quantityOf(row *datafile.Row, side string) decimal.Decimal {
 	// Robinhood writes what leaves the account as "3S".
 	if figure, leaves := strings.CutSuffix(row.Text("quantity"), "S"); leaves && !strings.ContainsAny(figure, "eE") {
@@ -172,13 +184,13 @@ func quantityOf(row *datafile.Row, side string) decimal.Decimal {
 }
 
 func (r *reader) fillMoney(row *datafile.Row, rec *record.Record) {
-	if rec.Fees = row.Decimal("fees"); !row.Blank("commission") {
+	if rec.Fees = r.figure(row, "fees"); !row.Blank("commission") {
 		rec.Fees = rec.Fees.Add(row.Decimal("commission"))
 	}
 	if r.format.FeesNegative {
 		rec.Fees = rec.Fees.Neg()
 	}
-	if rec.Price = row.Decimal("price"); !r.table.Has("price") && !rec.Quantity.IsZero() {
+	if rec.Price = r.figure(row, "price"); !r.table.Has("price") && !rec.Quantity.IsZero() {
 		units := rec.Quantity.Mul(decimal.New(market.Multiplier(rec.Symbol), 0))
 		rec.Price = row.Decimal("gross").DivRound(units, 8).Abs()
 	}

@@ -23,7 +23,11 @@ type Holding struct {
 	Wheel Wheel `json:"wheel"`
 
 	positions map[side]*position
-	calls     []*Lot
+	// waiting are the calls that may lack cover, and covered those that have had some.
+	waiting, covered []*Lot
+	// firstExpiry is no later than that of any covered call.
+	firstExpiry market.Date
+	reserved    decimal.Decimal
 	// unvouched is shares from a sheet of opening lots, which a later transfer in may repeat.
 	unvouched decimal.Decimal
 	// fraction is the part of a share that a reverse split left to be paid in cash.
@@ -75,11 +79,10 @@ func (h *Holding) add(lot *Lot, day market.Date) {
 	if lot.purchase == nil {
 		lot.purchase = lot
 	}
-	lot.Account = h.Account
+	lot.Account, lot.holding = h.Account, h
 	h.position(lot.Symbol, lot.Short).add(lot)
-	if lot.Short && lot.Contract.Right == market.Call && !isIndex(lot.Contract.Root) {
-		h.calls = append(h.calls, lot)
-	}
+	lot.rerank()
+	h.await(lot)
 	h.hadShares = h.hadShares || lot.Symbol == h.Symbol && !lot.Short
 	h.Wheel.Account, h.Wheel.Symbol, h.Wheel.From = h.Account, h.Symbol, cmp.Or(h.Wheel.From, day)
 }

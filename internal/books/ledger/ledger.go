@@ -56,6 +56,8 @@ type Options struct {
 	Conditions map[ContractDay]Conditions
 	// Sheltered names untaxed accounts whose names do not show it.
 	Sheltered []string
+	// Since leaves earlier trades and sales out of the result, which saves most of its memory.
+	Since market.Date
 }
 
 type place struct {
@@ -76,6 +78,7 @@ type replay struct {
 	stated    map[placeDay][]*statedLot
 	inTransit map[string][]*Lot
 	washes    map[side]*washWindow
+	swept     market.Date
 	dividends []dividend
 	ids       identifiers
 }
@@ -119,7 +122,7 @@ func (r *replay) apply(s *step) {
 	case record.Transfer:
 		r.transfer(s.entry, s.quantity)
 	case record.OpenLot:
-		r.takeOpeningLots(s.group)
+		r.takeOpeningLots(s.group, s.complete)
 	case record.ClosedLot:
 		r.takeClosedLot(s.entry)
 	case record.Dividend:
@@ -171,6 +174,7 @@ func (r *replay) reserveTouched() {
 
 func (r *replay) endDay() {
 	r.reserveTouched()
+	r.forgetOldWindows()
 	for _, h := range r.touched {
 		markRolls(h.dayTrades)
 		if wheel, ended := h.turnWheel(r.today); ended {
@@ -178,7 +182,9 @@ func (r *replay) endDay() {
 		}
 		h.touched, h.dayTrades = false, nil
 	}
-	r.touched = r.touched[:0]
+	if r.touched = r.touched[:0]; r.today < r.options.Since {
+		r.Trades, r.Sales = r.Trades[:0], r.Sales[:0]
+	}
 }
 
 func (r *replay) finish() {

@@ -191,6 +191,9 @@ func TestSharesAndCashAreConserved(t *testing.T) {
 			for _, option := range h.Options {
 				explained = explained.Add(option.Basis.Decimal)
 				require.False(t, option.Uncovered().IsNegative())
+				if option.Standing != "" && option.Uncovered().IsPositive() {
+					require.True(t, h.Totals().Free.IsZero(), "a call lacks shares that are free")
+				}
 				for _, reservation := range option.Cover {
 					covered[reservation.Lot()] = covered[reservation.Lot()].Add(reservation.Shares)
 				}

@@ -39,7 +39,13 @@ type Lot struct {
 	Cover       []*Reservation  `json:"cover,omitempty"`
 	Standing    Standing        `json:"standing,omitempty"`
 
+	holding *Holding
 	opening *Trade
+	// claims are the reservations on these shares, and waiting marks a call that is in line for cover.
+	claims  []*Reservation
+	waiting bool
+	// rank is the basis per share, kept for sorting.
+	rank market.Price
 	// purchase is the lot that this one was split from, or itself.
 	purchase *Lot
 	splits   int
@@ -79,7 +85,7 @@ func (l *Lot) TermOn(day market.Date) record.Term {
 func (l *Lot) cut(quantity decimal.Decimal) *Lot {
 	part := *l
 	part.Quantity, part.Reserved, part.Cover = quantity, decimal.Decimal{}, nil
-	part.pauses = slices.Clip(l.pauses)
+	part.pauses, part.claims, part.waiting = slices.Clip(l.pauses), nil, false
 	part.Basis.Decimal = share(l.Basis.Decimal, quantity, l.Quantity)
 	part.Paid, part.Washed = share(l.Paid, quantity, l.Quantity), share(l.Washed, quantity, l.Quantity)
 	l.Basis.Decimal, l.Paid = l.Basis.Decimal.Sub(part.Basis.Decimal), l.Paid.Sub(part.Paid)
@@ -124,10 +130,10 @@ func (p *position) take(quantity decimal.Decimal, day market.Date, wanted func(*
 		if len(lot.Cover) > 0 {
 			part.Cover = lot.release(part.Quantity.Mul(lot.Deliverable), day)
 		}
-		if lot.Quantity.IsZero() {
+		if lot.shed(day); lot.Quantity.IsZero() {
 			lot.gone = day
 			copy(p.lots[1:at+1], p.lots[:at])
-			p.lots = p.lots[1:]
+			p.lots[0], p.lots = nil, p.lots[1:]
 		}
 	}
 	return parts, quantity

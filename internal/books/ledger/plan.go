@@ -32,6 +32,8 @@ type step struct {
 	portion
 	group      []*record.Entry
 	deliveries []portion
+	// complete marks stated lots that are all there were on the step's day.
+	complete bool
 }
 
 // portion is so much of an entry.
@@ -170,11 +172,12 @@ func tradeRank(entry *record.Entry) int {
 // there untouched: sales before the statement were of other shares.
 func (p *planner) placeOpeningLot(entry *record.Entry) {
 	at := place{entry.Account, entry.Symbol}
-	date := cmp.Or(entry.Stated().Acquired, entry.Date)
+	date, complete := cmp.Or(entry.Stated().Acquired, entry.Date), false
 	if after, _ := slices.BinarySearch(p.disturbed[at], entry.Date+1); after > 0 {
-		date = max(date, p.disturbed[at][after-1])
+		last := p.disturbed[at][after-1]
+		date, complete = max(date, last), date <= last && entry.Date != entry.Stated().Acquired
 	}
-	p.join(groupKey{placeDay{at, date}, entry.Kind, entry.Date}, step{date: date, phase: stating, rank: -1, portion: portion{entry: entry}})
+	p.join(groupKey{placeDay{at, date}, entry.Kind, entry.Date}, step{date: date, phase: stating, rank: -1, portion: portion{entry: entry}, complete: complete})
 }
 
 // placeEarlierLots opens the lots from before the history that a statement

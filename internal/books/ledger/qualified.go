@@ -130,8 +130,8 @@ func (l *Lot) LongTermAfterCalls() market.Date {
 
 // cautionOfCalls warns where the straddle rules may overrule the calendar.
 // Whether a call really offsets its shares is arguable, so no term is rewritten.
-func (s *Sale) cautionOfCalls() {
-	switch lot := s.lot; {
+func (s *Sale) cautionOfCalls(lot *Lot) {
+	switch {
 	case s.Term == record.LongTerm && lot.LongTermAfterCalls() > s.Closed:
 		s.caution("May be short-term: an unqualified or in-the-money call stopped the holding period")
 	case !s.isLoss() || len(lot.Cover) == 0:

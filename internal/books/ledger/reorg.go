@@ -133,13 +133,14 @@ func scale(lots []*Lot, total decimal.Decimal) {
 		was := lot.Quantity
 		lot.Quantity = share(total, was, before)
 		total, before = total.Sub(lot.Quantity), before.Sub(was)
+		lot.rerank()
 	}
 }
 
 // split rescales the shares, and the options that the broker gave no rows for,
 // by the Options Clearing Corporation's usual rules.
 func (r *replay) split(h *Holding, total, ratio decimal.Decimal, adjusted map[*Lot]bool) {
-	for _, call := range h.calls {
+	for _, call := range h.covered {
 		call.uncover(r.today)
 	}
 	scale(h.shares().lots, total)
@@ -180,6 +181,9 @@ func (r *replay) sellFraction(entry *record.Entry) {
 		r.flag(CorporateAction, h.Account, h.Symbol, "%s was paid on %s for a fraction of a share whose size is unknown, so it is in no gain here.",
 			market.Dollars(entry.Amount), r.today)
 		return
+	}
+	for _, call := range h.covered {
+		call.uncover(r.today)
 	}
 	held.size = held.size.Add(h.fraction)
 	scale(held.lots, held.size)

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -12,10 +13,10 @@ import (
 
 // Reservation is shares of one lot that cover a call.
 type Reservation struct {
-	LotID  string          `json:"lot"`
-	Shares decimal.Decimal `json:"shares"`
-	lot    *Lot
-	pause  *Pause
+	LotID     string          `json:"lot"`
+	Shares    decimal.Decimal `json:"shares"`
+	lot, call *Lot
+	pause     *Pause
 }
 
 // Lot is the lot that is reserved.
@@ -37,55 +38,91 @@ func (l *Lot) release(shares decimal.Decimal, day market.Date) (freed []*Reserva
 		part := *first
 		part.Shares = decimal.Min(shares, first.Shares)
 		freed, shares = append(freed, &part), shares.Sub(part.Shares)
-		if first.free(part.Shares, day); first.Shares.IsZero() {
-			l.Cover = l.Cover[1:]
-		}
+		first.free(part.Shares, day)
 	}
 	return freed
 }
 
-func (l *Lot) uncover(day market.Date) { l.release(l.Quantity.Mul(l.Deliverable), day) }
+// uncover frees all that a call reserves, so that it chooses afresh.
+func (l *Lot) uncover(day market.Date) {
+	l.release(l.Quantity.Mul(l.Deliverable), day)
+	l.holding.await(l)
+}
 
-func (r *Reservation) free(shares decimal.Decimal, day market.Date) {
-	r.Shares, r.lot.Reserved = r.Shares.Sub(shares), r.lot.Reserved.Sub(shares)
-	if r.Shares.IsZero() && r.pause != nil {
-		r.pause.To = min(r.pause.To, day)
+// shed takes from the latest calls whatever they reserve beyond the shares that are left.
+func (l *Lot) shed(day market.Date) {
+	for len(l.claims) > 0 && l.Reserved.GreaterThan(l.Quantity) {
+		last := l.claims[len(l.claims)-1]
+		last.free(decimal.Min(last.Shares, l.Free().Neg()), day)
+		l.holding.await(last.call)
 	}
 }
 
-// reserve drops the reservations on shares that have gone, and then gives
-// each call that lacks cover the best free shares, oldest call first.
-func (h *Holding) reserve(day market.Date) {
-	h.calls = slices.DeleteFunc(h.calls, func(call *Lot) bool { return call.Quantity.IsZero() })
-	for _, call := range slices.Backward(h.calls) {
-		call.Cover = slices.DeleteFunc(call.Cover, func(r *Reservation) bool {
-			if r.lot.Reserved.GreaterThan(r.lot.Quantity) {
-				r.free(decimal.Min(r.Shares, r.lot.Free().Neg()), day)
-			}
-			return r.Shares.IsZero()
-		})
-	}
-	if !slices.ContainsFunc(h.calls, func(call *Lot) bool { return call.Contract.Expiry >= day && call.Uncovered().IsPositive() }) {
+func (r *Reservation) free(shares decimal.Decimal, day market.Date) {
+	h := r.lot.holding
+	r.Shares, r.lot.Reserved, h.reserved = r.Shares.Sub(shares), r.lot.Reserved.Sub(shares), h.reserved.Sub(shares)
+	if !r.Shares.IsZero() {
 		return
 	}
-	// A call whose ending is missing from the history must not hold shares for ever.
-	h.calls = slices.DeleteFunc(h.calls, func(call *Lot) bool {
-		if call.Contract.Expiry < day {
-			call.uncover(call.Contract.Expiry)
+	if r.pause != nil {
+		r.pause.To = min(r.pause.To, day)
+	}
+	same := func(other *Reservation) bool { return other == r }
+	r.lot.claims, r.call.Cover = slices.DeleteFunc(r.lot.claims, same), slices.DeleteFunc(r.call.Cover, same)
+}
+
+// await puts a written call in line for cover. Any other lot is passed over.
+func (h *Holding) await(lot *Lot) {
+	if lot.Short && lot.Contract.Right == market.Call && !lot.waiting && !isIndex(lot.Contract.Root) {
+		lot.waiting, h.waiting = true, append(h.waiting, lot)
+	}
+}
+
+// reserve gives the calls in line the best free shares.
+func (h *Holding) reserve(day market.Date) {
+	var free ranking
+	for ranked := false; len(h.waiting) > 0; h.waiting[0].waiting, h.waiting = false, h.waiting[1:] {
+		call := h.waiting[0]
+		if call.Quantity.IsZero() || call.Contract.Expiry < day {
+			continue
 		}
-		return call.Contract.Expiry < day
-	})
-	free := rankFree(h.shares().lots, day)
-	for _, call := range h.calls {
+		if !ranked {
+			if h.releaseExpired(day); !h.reserved.LessThan(h.shares().size) {
+				return
+			}
+			free, ranked = rankFree(h.shares().lots, day), true
+		}
 		for _, reservation := range free.pick(call.Uncovered()) {
 			call.cover(reservation, day)
 		}
+		if call.Uncovered().IsPositive() {
+			return
+		}
 	}
 }
 
+// releaseExpired keeps a call whose ending is missing from the history from holding shares that a later call needs.
+func (h *Holding) releaseExpired(day market.Date) {
+	if h.firstExpiry >= day {
+		return
+	}
+	h.firstExpiry = math.MaxInt32
+	h.covered = slices.DeleteFunc(h.covered, func(call *Lot) bool {
+		if call.Contract.Expiry < day {
+			call.release(call.Quantity.Mul(call.Deliverable), call.Contract.Expiry)
+		} else if len(call.Cover) > 0 {
+			h.firstExpiry = min(h.firstExpiry, call.Contract.Expiry)
+		}
+		return len(call.Cover) == 0
+	})
+}
+
 func (l *Lot) cover(reservation *Reservation, day market.Date) {
-	lot := reservation.lot
-	lot.Reserved = lot.Reserved.Add(reservation.Shares)
+	h, lot := l.holding, reservation.lot
+	lot.Reserved, h.reserved = lot.Reserved.Add(reservation.Shares), h.reserved.Add(reservation.Shares)
+	if reservation.call, lot.claims = l, append(lot.claims, reservation); len(l.Cover) == 0 {
+		h.covered, h.firstExpiry = append(h.covered, l), min(h.firstExpiry, l.Contract.Expiry)
+	}
 	if l.Standing.Pauses() {
 		reservation.pause = &Pause{From: day, To: l.Contract.Expiry, Restarts: l.Standing.Unqualified()}
 		lot.pauses = append(lot.pauses, reservation.pause)
@@ -104,29 +141,29 @@ type ranking []*Lot
 // rankFree puts long-term lots first and then the highest basis, so that an
 // assignment is taxed least. Shares of unknown basis come last.
 func rankFree(lots []*Lot, day market.Date) ranking {
-	var free ranking
+	var longTerm, shortTerm, unknown ranking
 	for _, lot := range lots {
-		if !lot.Short && (lot.Reserved.IsZero() || lot.Reserved.LessThan(lot.Quantity)) {
-			free = append(free, lot)
-		}
-	}
-	class := func(lot *Lot) int {
 		switch {
+		case lot.Short || len(lot.claims) > 0 && !lot.Reserved.LessThan(lot.Quantity):
 		case !lot.Basis.Valid:
-			return 2
+			unknown = append(unknown, lot)
 		case lot.TermOn(day) == record.LongTerm:
-			return 0
+			longTerm = append(longTerm, lot)
 		default:
-			return 1
+			shortTerm = append(shortTerm, lot)
 		}
 	}
-	slices.SortStableFunc(free, func(a, b *Lot) int {
-		if order := class(a) - class(b); order != 0 {
-			return order
-		}
-		return b.Basis.Decimal.Mul(a.Quantity).Cmp(a.Basis.Decimal.Mul(b.Quantity))
-	})
-	return free
+	for _, class := range []ranking{longTerm, shortTerm} {
+		slices.SortStableFunc(class, func(a, b *Lot) int { return cmp.Compare(b.rank, a.rank) })
+	}
+	return slices.Concat(longTerm, shortTerm, unknown)
+}
+
+// rerank follows every change to the basis per share.
+func (l *Lot) rerank() {
+	if l.Contract.Root == "" {
+		l.rank = market.PriceFromDecimal(l.BasisPerShare().Decimal)
+	}
 }
 
 // pick chooses up to so many shares, and moves past the lots that it uses up.

@@ -27,7 +27,6 @@ type Sale struct {
 	Term       record.Term     `json:"term"`
 	Cautions   []string        `json:"cautions,omitempty"`
 
-	lot *Lot
 	// brokersWash is the disallowed loss that the broker states.
 	brokersWash decimal.Decimal
 }
@@ -101,7 +100,7 @@ func (r *replay) sell(h *Holding, t *Trade, parts []part, pay money) []*Sale {
 			Account: h.Account, Sheltered: h.Sheltered, Symbol: t.Symbol, LotID: piece.ID, Quantity: piece.Quantity,
 			Short: piece.Short, Opened: piece.Acquired, Closed: r.today, Term: piece.TermOn(r.today),
 			Proceeds: decimal.NullDecimal{Decimal: got.total(), Valid: !got.premiumUnknown}, Basis: piece.Basis,
-			lot: piece.Lot, brokersWash: piece.brokersWash,
+			brokersWash: piece.brokersWash,
 		}
 		if piece.Short {
 			sale.Proceeds, sale.Basis = sale.Basis, sale.Proceeds
@@ -109,12 +108,12 @@ func (r *replay) sell(h *Holding, t *Trade, parts []part, pay money) []*Sale {
 		}
 		h.countInWheel(piece.Lot, got.cash)
 		if !h.Sheltered {
-			sale.cautionOfCalls()
+			sale.cautionOfCalls(piece.Lot)
 		}
 		t.sales, r.Sales = append(t.sales, sale), append(r.Sales, sale)
 	}
-	for _, sale := range t.sales {
-		r.washLoss(h, sale)
+	for at, sale := range t.sales {
+		r.washLoss(h, sale, parts[at].Lot)
 	}
 	return t.sales
 }

@@ -74,8 +74,9 @@ func (r *replay) removeStated(h *Holding, t *Trade, from *position) (parts []par
 		// A lot from within the history that is not found is one that the
 		// broker dates differently, so the shares must still leave the books.
 		if stated.Acquired == 0 || stated.Acquired >= r.began[h.Account] {
-			oldest, rest := from.take(unseen, r.today, nil)
-			lots, missing = append(lots, oldest...), missing.Sub(unseen).Add(rest)
+			if oldest, rest := from.take(unseen, r.today, nil); !r.overruled(t, stated, oldest) {
+				lots, missing = append(lots, oldest...), missing.Sub(unseen).Add(rest)
+			}
 		}
 		if missing.IsPositive() {
 			lots = append(lots, stated.lot(t, from.short, missing))
@@ -85,6 +86,21 @@ func (r *replay) removeStated(h *Holding, t *Trade, from *position) (parts []par
 		}
 	}
 	return parts, left
+}
+
+// overruled reports that a tracker, the only word on an assignment, gives
+// another basis than the lots that left the books. Its figure then stands.
+func (r *replay) overruled(t *Trade, stated *statedLot, gone []*Lot) bool {
+	var all Lot
+	for _, lot := range gone {
+		all.Quantity, all.Basis.Decimal = all.Quantity.Add(lot.Quantity), all.Basis.Decimal.Add(lot.Basis.Decimal)
+	}
+	if len(gone) == 0 || t.Entry.Origin() != record.FromTracker || stated.sameBasis(&all) {
+		return false
+	}
+	r.flag(Unmatched, t.Account, t.Symbol, "No %s lot has the basis that the tracker gives for %s. The tracker's basis is used, and the oldest shares have left the books.",
+		t.Symbol, r.today)
+	return true
 }
 
 // takeClosedLot books a row of a realised-gains report whose sale is in no history.
@@ -105,88 +121,4 @@ func (r *replay) takeClosedLot(entry *record.Entry) {
 		})
 		stated.left = decimal.Zero
 	}
-}
-
-// takeOpeningLots adds what one statement of lots has beyond what the history
-// already shows. Stated lots take the place of shares of unknown basis.
-func (r *replay) takeOpeningLots(entries []*record.Entry) {
-	h := r.holding(entries[0].Account, entries[0].Symbol)
-	held := h.shares()
-	known := map[market.Date]decimal.Decimal{}
-	var room decimal.Decimal
-	for _, lot := range held.lots {
-		if lot.Basis.Valid {
-			known[lot.Acquired], room = known[lot.Acquired].Add(lot.Quantity), room.Sub(lot.Quantity)
-		}
-	}
-	for _, entry := range entries {
-		room = room.Add(entry.Quantity)
-	}
-	for _, entry := range entries {
-		stated := entry.Stated()
-		seen := decimal.Min(known[stated.Acquired], entry.Quantity)
-		known[stated.Acquired] = known[stated.Acquired].Sub(seen)
-		fresh := entry.Quantity.Sub(seen)
-		// After a sale, the statement's total is all that there can be.
-		if stated.Acquired != r.today && fresh.GreaterThan(room) && fresh.IsPositive() {
-			fresh = decimal.Max(room, decimal.Zero)
-			r.flag(Unmatched, h.Account, h.Symbol, "The broker lists a %s lot of %s that the books, selling oldest first, show as sold. Import its realised gains to settle which lots went.",
-				h.Symbol, stated.Acquired)
-		}
-		if room = room.Sub(fresh); fresh.IsZero() {
-			continue
-		}
-		_, added := held.take(fresh, r.today, unknownBasis)
-		if entry.Date == stated.Acquired {
-			h.unvouched = h.unvouched.Add(added)
-		}
-		basis := decimal.NullDecimal{Decimal: share(stated.Basis.Decimal, fresh, entry.Quantity), Valid: stated.Basis.Valid}
-		h.add(&Lot{
-			ID: r.ids.lot(stated.LotID, cmp.Or(stated.Acquired, r.today)), Symbol: h.Symbol, Quantity: fresh,
-			Acquired: stated.Acquired, HeldFrom: stated.Acquired, Basis: basis, Paid: basis.Decimal,
-		}, r.today)
-	}
-}
-
-// transfer moves lots between accounts. Shares that come from outside the
-// books have no known basis, whatever value the broker put on the transfer.
-func (r *replay) transfer(entry *record.Entry, quantity decimal.Decimal) {
-	h := r.holding(entry.Account, entry.Symbol)
-	// An option that arrives with a negative quantity is a short one.
-	closing := h.position(entry.Symbol, quantity.IsPositive())
-	if len(closing.lots) > 0 || quantity.IsNegative() && !entry.IsOption() {
-		gone, _ := closing.take(quantity.Abs(), r.today, nil)
-		for _, lot := range gone {
-			lot.gone, lot.Cover = r.today, nil
-		}
-		r.inTransit[entry.Symbol] = append(r.inTransit[entry.Symbol], gone...)
-		return
-	}
-	const longestTransit = 30
-	moving := &position{lots: r.inTransit[entry.Symbol]}
-	arrived, left := moving.take(quantity.Abs(), r.today, func(lot *Lot) bool {
-		return lot.Short == quantity.IsNegative() && r.today-lot.gone <= longestTransit
-	})
-	r.inTransit[entry.Symbol] = moving.lots
-	for _, lot := range arrived {
-		lot.gone = 0
-		h.add(lot, r.today)
-	}
-	if !entry.IsOption() {
-		listed := decimal.Min(left, h.unvouched, h.shares().size)
-		left, h.unvouched = left.Sub(listed), h.unvouched.Sub(listed)
-	}
-	if left.IsPositive() {
-		r.addUnknown(h, entry, left, quantity.IsNegative())
-	}
-}
-
-func (r *replay) addUnknown(h *Holding, entry *record.Entry, quantity decimal.Decimal, short bool) {
-	lot := &Lot{ID: r.ids.lot("", r.today), Symbol: entry.Symbol, Quantity: quantity, Short: short}
-	if contract, isOption := r.contract(entry.Symbol); isOption {
-		lot.Contract, lot.Deliverable = contract, deliverableOf(entry)
-	}
-	h.add(lot, r.today)
-	r.flag(MidPosition, h.Account, entry.Symbol, "The history does not show the purchase of %s that arrived on %s, so the basis is unknown.",
-		counted(quantity, entry.Symbol), r.today)
 }

@@ -141,7 +141,7 @@ func (r *replay) exchange(h *Holding, entry *record.Entry, quantity decimal.Deci
 			part := pay.cut(closing, size)
 			t := r.newTrade(h, entry, actionOf(entry, buying, false), buying, closing, part.cash)
 			sales = r.sell(h, t, r.remove(h, t, held), part)
-			if len(held.lots) > 0 && held.lots[0].ID == sales[len(sales)-1].LotID {
+			if t.Written && len(held.lots) > 0 && held.lots[0].ID == sales[len(sales)-1].LotID {
 				held.lots[0].uncover(r.today) // what is left of a call chooses the best shares afresh
 			}
 		}

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -21,6 +22,7 @@ type washWindow struct {
 // loss is the part of a losing sale that nothing has replaced yet.
 type loss struct {
 	sale             *Sale
+	heldFrom         market.Date
 	quantity, amount decimal.Decimal
 }
 
@@ -35,28 +37,42 @@ func (r *replay) window(key side) *washWindow {
 		w = &washWindow{}
 		r.washes[key] = w
 	}
-	for len(w.losses) > 0 && (w.losses[0].quantity.IsZero() || r.today-w.losses[0].sale.Closed > washDays) {
+	w.age(r.today)
+	return w
+}
+
+// age drops what is used up or too old, and reports whether nothing is left.
+func (w *washWindow) age(today market.Date) (empty bool) {
+	for len(w.losses) > 0 && (w.losses[0].quantity.IsZero() || today-w.losses[0].sale.Closed > washDays) {
 		w.losses = w.losses[1:]
 	}
-	for len(w.purchases) > 0 && (!w.purchases[0].lot.canReplace() || r.today-w.purchases[0].lot.Acquired > washDays) {
+	for len(w.purchases) > 0 && (!w.purchases[0].lot.canReplace() || today-w.purchases[0].lot.Acquired > washDays) {
 		w.purchases = w.purchases[1:]
 	}
-	return w
+	return len(w.losses)+len(w.purchases) == 0
+}
+
+// forgetOldWindows keeps a long history's expired options from staying in memory.
+func (r *replay) forgetOldWindows() {
+	if r.today-r.swept > washDays {
+		r.swept = r.today
+		maps.DeleteFunc(r.washes, func(_ side, w *washWindow) bool { return w.age(r.today) })
+	}
 }
 
 func (l *Lot) canReplace() bool { return !l.replaces && l.Quantity.IsPositive() }
 
 // washLoss sets a loss against what was bought in the 30 days before and is
 // still held, and keeps the rest for the 30 days after.
-func (r *replay) washLoss(h *Holding, sale *Sale) {
-	if h.Sheltered || !sale.isLoss() || isIndex(sale.lot.Contract.Root) {
+func (r *replay) washLoss(h *Holding, sale *Sale, sold *Lot) {
+	if h.Sheltered || !sale.isLoss() || isIndex(sold.Contract.Root) {
 		return
 	}
 	w := r.window(side{sale.Symbol, sale.Short})
-	open := &loss{sale, sale.Quantity, sale.Gain().Decimal.Neg()}
+	open := &loss{sale, sold.HeldFrom, sale.Quantity, sale.Gain().Decimal.Neg()}
 	for _, bought := range w.purchases {
 		// Shares bought together with those sold do not replace them.
-		together := bought.lot.purchase == sale.lot.purchase ||
+		together := bought.lot.purchase == sold.purchase ||
 			bought.holding == h && bought.lot.Symbol == sale.Symbol && bought.lot.Acquired == sale.Opened && sale.Opened < sale.Closed
 		if !together && bought.lot.canReplace() {
 			if bought.absorb(open); open.quantity.IsZero() {
@@ -107,7 +123,7 @@ func (p purchase) absorb(open *loss) {
 		needed = replaced.Div(each).Ceil()
 	}
 	if needed.LessThan(lot.Quantity) {
-		lot = p.holding.splitOff(lot, needed)
+		lot = p.holding.splitOff(lot, needed, max(lot.Acquired, sale.Closed))
 	}
 	lot.replaces = true
 	switch {
@@ -122,22 +138,23 @@ func (p purchase) absorb(open *loss) {
 		return
 	}
 	lot.Basis.Decimal = lot.Basis.Decimal.Add(disallowed)
-	if sale.lot.HeldFrom != 0 {
-		lot.HeldFrom -= sale.Closed - sale.lot.HeldFrom
+	lot.rerank()
+	if open.heldFrom != 0 {
+		lot.HeldFrom -= sale.Closed - open.heldFrom
 	}
 }
 
 // splitOff makes part of a lot a lot of its own, just ahead of the rest.
-func (h *Holding) splitOff(lot *Lot, quantity decimal.Decimal) *Lot {
+func (h *Holding) splitOff(lot *Lot, quantity decimal.Decimal, day market.Date) *Lot {
 	p := h.position(lot.Symbol, lot.Short)
 	split := lot.cut(quantity)
 	if lot.Contract.Root == "" {
 		lot.purchase.splits++
 		split.ID = fmt.Sprintf("%s-W%d", lot.purchase.ID, lot.purchase.splits)
-	} else if at := slices.Index(h.calls, lot); at >= 0 {
-		lot.release(quantity.Mul(lot.Deliverable), lot.Acquired)
-		h.calls = slices.Insert(h.calls, at, split)
 	}
+	lot.release(quantity.Mul(lot.Deliverable), day)
+	lot.shed(day)
+	h.await(split)
 	at := len(p.lots) - 1
 	for p.lots[at] != lot {
 		at--

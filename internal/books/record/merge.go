@@ -142,7 +142,7 @@ func (e *Entry) equals(other *Entry) bool {
 	}
 	switch {
 	case e.Kind == Trade:
-		bothConfirmations := e.source().Origin == FromConfirmation && other.source().Origin == FromConfirmation
+		bothConfirmations := e.Origin() == FromConfirmation && other.Origin() == FromConfirmation
 		if bothConfirmations && e.Reference != "" && other.Reference != "" && e.Reference != other.Reference {
 			return false
 		}
@@ -160,7 +160,7 @@ func (e *Entry) equals(other *Entry) bool {
 func (e *Entry) absorb(row *Entry) {
 	e.Evidence = append(e.Evidence, row.Evidence...)
 	e.Settled, e.Effect = cmp.Or(e.Settled, row.Settled), cmp.Or(e.Effect, row.Effect)
-	if e.Reference == "" || row.source().Origin == FromConfirmation && row.Reference != "" {
+	if e.Reference == "" || row.Origin() == FromConfirmation && row.Reference != "" {
 		e.Reference = row.Reference
 	}
 	if e.Details == nil || row.Stated().TradeID != "" && e.Stated().TradeID == "" {

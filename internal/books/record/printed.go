@@ -102,7 +102,7 @@ func PrintedContract(text string) (market.Contract, bool) {
 
 // NewContract makes a contract of its printed parts, if an exchange could list it.
 func NewContract(root, expiry, right, strike string) (market.Contract, bool) {
-	price, err := market.ParsePrice(strings.NewReplacer(",", "", "$", "").Replace(strike))
+	price, err := market.ParsePrice(strings.ReplaceAll(strings.TrimPrefix(strike, "$"), ",", ""))
 	contract := market.Contract{
 		Root: market.OptionRoot(strings.ReplaceAll(root, "/", "")), Expiry: PrintedDate(expiry), Right: PrintedRight(right), Strike: price,
 	}

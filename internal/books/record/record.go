@@ -170,6 +170,9 @@ type Entry struct {
 	Evidence []Evidence `json:"evidence"`
 }
 
+// Origin is that of the source whose figures the entry has.
+func (e *Entry) Origin() Origin { return e.source().Origin }
+
 // Remark names a row and says what is the matter with it.
 type Remark struct {
 	Line   int    `json:"line"`

@@ -18,7 +18,7 @@ var rememberedPriceError = decimal.New(5, -2)
 func matchRemembered(entries []*Entry) []*Entry {
 	matched := map[*Entry]bool{}
 	for at, said := range entries {
-		if origin := said.source().Origin; origin < FromTracker || origin == FromTracker && !said.Kind.Ends() {
+		if origin := said.Origin(); origin < FromTracker || origin == FromTracker && !said.Kind.Ends() {
 			continue
 		}
 		from, to := at, at
@@ -38,14 +38,14 @@ func matchRemembered(entries []*Entry) []*Entry {
 }
 
 func (e *Entry) couldConfirm(said *Entry) bool {
-	if e.Symbol != said.Symbol || e.Account != said.Account || e.source().Origin >= said.source().Origin {
+	if e.Symbol != said.Symbol || e.Account != said.Account || e.Origin() >= said.Origin() {
 		return false
 	}
 	sameEvent := e.Kind == said.Kind && e.Quantity.Sign() == said.Quantity.Sign() ||
 		e.Kind.Ends() && said.Kind.Ends() // the broker knows best how an option ended
-	taken := slices.ContainsFunc(e.Evidence, func(row Evidence) bool { return row.Source.Origin == said.source().Origin })
+	taken := slices.ContainsFunc(e.Evidence, func(row Evidence) bool { return row.Source.Origin == said.Origin() })
 	// What was in the books before the user spoke is not what they spoke of.
-	known := said.source().Origin == FromUser && slices.ContainsFunc(e.Evidence, func(row Evidence) bool {
+	known := said.Origin() == FromUser && slices.ContainsFunc(e.Evidence, func(row Evidence) bool {
 		return row.Source.ID < said.source().ID
 	})
 	return sameEvent && !taken && !known && e.Price.Sub(said.Price).Abs().LessThanOrEqual(said.Price.Mul(rememberedPriceError))
@@ -60,7 +60,7 @@ func closestDay(rows []*Entry, said *Entry) []*Entry {
 			day = day[at : at+1]
 		}
 		size, _ := total(day)
-		fits := size.Equal(said.Quantity.Abs()) || said.Kind.Ends() && said.source().Origin == FromUser
+		fits := size.Equal(said.Quantity.Abs()) || said.Kind.Ends() && said.Origin() == FromUser
 		if fits && (best == nil || distance(day[0].Date) < distance(best[0].Date)) {
 			best = day
 		}
