@@ -2,7 +2,6 @@ package lab_test
 
 import (
 	"encoding/csv"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -33,12 +32,8 @@ func newLab(t testing.TB) (*lab.Lab, config.Home) {
 }
 
 func barFile(t testing.TB, name string) string {
-	text := "date,open,high,low,close\n"
-	for _, bar := range (walks.Walk{Seed: 5, Bars: 1000, Volatility: 0.015}).Path() {
-		text += fmt.Sprintf("%s,%s,%s,%s,%s\n", market.DateOf(bar.Time), bar.Open, bar.High, bar.Low, bar.Close)
-	}
 	path := filepath.Join(t.TempDir(), name)
-	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	require.NoError(t, os.WriteFile(path, walks.Walk{Seed: 5, Bars: 1000, Volatility: 0.015}.CSV(), 0o600))
 	return path
 }
 

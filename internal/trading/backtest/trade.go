@@ -106,11 +106,13 @@ func (r *Replayer) follow(p *position, plan *strategy.Plan) error {
 		}
 		for ; next < len(p.marks); next++ {
 			exit, after := strategy.ExitSignal(plan, state, p.marks[next])
-			if exit.Reason != strategy.Hold {
-				// A rule of time that fell due overnight fires at the open, before the bar can reach a level.
-				if p.exit, _ = strategy.ExitSignal(plan, state, strategy.Instant(p.track.opens[p.first+next], p.marks[next].Open)); p.exit.Reason == strategy.Hold {
-					p.exit = exit
+			if exit.Reason != strategy.Hold || plan.Trail > 0 {
+				// The open comes first: a rule of time may have fallen due, and a gap up raises the trailing stop.
+				if exit, after = strategy.ExitSignal(plan, state, p.start(next)); exit.Reason == strategy.Hold {
+					exit, after = strategy.ExitSignal(plan, after, p.marks[next])
 				}
+			}
+			if p.exit = exit; exit.Reason != strategy.Hold {
 				break
 			}
 			state = after
@@ -120,6 +122,15 @@ func (r *Replayer) follow(p *position, plan *strategy.Plan) error {
 		p.exit.Value = p.marks[p.last].Close
 	}
 	return nil
+}
+
+// start is the moment before a mark. Real quotes come only at the close, so before one there is just the time.
+func (p *position) start(next int) strategy.Mark {
+	mark := p.marks[next]
+	if mark.Unpriced = p.options != nil && p.options.tradedScale > 0; mark.Unpriced {
+		return mark
+	}
+	return strategy.Instant(p.track.opens[p.first+next], mark.Open)
 }
 
 // book fills the exit, and enters each bar's change in value and the costs.

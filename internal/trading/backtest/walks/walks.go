@@ -2,6 +2,7 @@
 package walks
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"sync"
@@ -58,4 +59,13 @@ func (w Walk) Path() []market.Bar {
 		bars[at] = bar
 	}
 	return bars
+}
+
+// CSV is the path as a plain bar file.
+func (w Walk) CSV() []byte {
+	text := []byte("date,open,high,low,close\n")
+	for _, bar := range w.Path() {
+		text = fmt.Appendf(text, "%s,%s,%s,%s,%s\n", market.DateOf(bar.Time), bar.Open, bar.High, bar.Low, bar.Close)
+	}
+	return text
 }
