@@ -68,7 +68,7 @@ func TestAFullSitting(t *testing.T) {
 	verdict, calls, err := convene(t, rising(), committeetest.Bullish().With(committee.Catalysts,
 		`{"reason": "Supply is short. Sales will grow 80%.", "vote": "bad", "source": "chips.md"}`))
 	require.NoError(t, err)
-	require.Equal(t, committee.Consensus{Direction: committee.Bullish, Strength: 0.5, Premium: committee.Fair}, verdict.Consensus)
+	require.Equal(t, committee.Consensus{Direction: committee.Bullish, Strength: 0.5, Lean: 2, Premium: committee.Fair}, verdict.Consensus)
 	require.Equal(t, []string{"long call", "shares"}, offered(verdict))
 	require.Equal(t, "long call", verdict.Choice)
 	require.Len(t, calls, 7)

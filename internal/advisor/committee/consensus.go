@@ -25,6 +25,8 @@ type Consensus struct {
 	// Strength is the votes for the direction less those against, over all
 	// the seats that vote on it. An abstention therefore only weakens it.
 	Strength float64 `json:"strength"`
+	// Lean is the bullish votes less the bearish.
+	Lean int `json:"lean"`
 	// Premium is empty when the volatility analyst abstains.
 	Premium Stance `json:"premium,omitempty"`
 }
@@ -61,7 +63,8 @@ func count(votes []Opinion) Consensus {
 		tally[vote.Stance]++
 		seats++
 	}
-	switch net := tally[Bullish] - tally[Bearish]; {
+	consensus.Lean = tally[Bullish] - tally[Bearish]
+	switch net := consensus.Lean; {
 	case net >= margin:
 		consensus.Direction, consensus.Strength = Bullish, float64(net)/seats
 	case net <= -margin:
