@@ -82,4 +82,3 @@ func ensureKeys(ask *interview.Interview, home config.Home, kind market.AccountK
 	}
 	return account.SaveKeys(home, kind, keys)
 }
-

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -17,12 +18,18 @@ import (
 	"outcry/internal/config"
 	"outcry/internal/control"
 	"outcry/internal/dialog"
+	"outcry/internal/dialog/commands"
 	"outcry/internal/events"
 	"outcry/internal/jobs"
+	"outcry/internal/market/earnings"
 	"outcry/internal/market/feed"
+	"outcry/internal/trading/desk"
 	"outcry/internal/voice"
 	"outcry/internal/voice/intent"
 )
+
+// farewellPatience bounds the last words, so that a shutdown stays prompt.
+const farewellPatience = 8 * time.Second
 
 // Options is what the user chose when starting the daemon.
 type Options struct {
@@ -46,41 +53,55 @@ type Daemon struct {
 	Connection account.Connection
 	Log        zerolog.Logger
 	// Journal is nil if it could not be opened. Entries are then halted, and exits go on.
-	Journal *sql.DB
-	Feed    *feed.Feed
-	Router  *intent.Router
-	Jobs    *jobs.Runner
-	Dialog  *dialog.Dialog
-	Control control.Server
+	Journal  *sql.DB
+	Feed     *feed.Feed
+	Earnings *earnings.Calendar
+	Desk     *desk.Desk
+	Commands *commands.Commands
+	Router   *intent.Router
+	Jobs     *jobs.Runner
+	Dialog   *dialog.Dialog
+	Control  control.Server
 	// Voice is nil without audio. It is set after the areas are wired, and before their work starts.
 	Voice *voice.Voice
 
 	// ctx ends first at shutdown. The desk and the voice outlive it.
-	ctx     context.Context
-	stop    context.CancelFunc
-	started chan struct{}
-	working sync.WaitGroup
-	closers []func()
+	ctx      context.Context
+	stop     context.CancelFunc
+	stopDesk func()
+	plan     atomic.Pointer[feed.Plan]
+	// selfStaged is the tickets that the desk stages unasked.
+	selfStaged <-chan desk.Ticket
+	started    chan struct{}
+	working    sync.WaitGroup
+	closers    []func()
 }
 
 // Start returns once the daemon takes commands. It then runs until Close, whatever becomes of ctx.
 func Start(ctx context.Context, options Options) (*Daemon, error) {
 	d := newDaemon(ctx, options)
 	notices, _ := events.Subscribe[events.Notice](d.Bus, 1024)
-	steps := []func() error{
-		d.openAccount, d.openDesk, d.wireDialog,
+	err := d.start(
+		d.openAccount, d.openDesk, d.wireDialog, d.watchOverDesk,
 		d.wireAdvisor, d.wireResearch, d.wireBooks, d.wireWeb,
 		func() error { return d.startListening(notices) }, d.serveControl,
+	)
+	if err != nil {
+		return nil, err
 	}
+	return d, nil
+}
+
+func (d *Daemon) start(steps ...func() error) error {
 	for _, step := range steps {
 		if err := step(); err != nil {
 			d.release()
-			return nil, err
+			return err
 		}
 	}
 	close(d.started)
 	d.Log.Info().Str("account", string(d.Account.Kind)).Msg("started")
-	return d, nil
+	return nil
 }
 
 func newDaemon(ctx context.Context, options Options) *Daemon {
@@ -106,7 +127,23 @@ func (d *Daemon) openAccount() (err error) {
 	log, file := openLog(d.Home.Log(), d.Account.Keys, level)
 	d.Log = log
 	d.onClose(func() { _ = file.Close() })
-	return nil
+	if d.Connection, err = d.Account.Connect(d.Home, d.Settings); err != nil {
+		return err
+	}
+	d.onClose(func() { _ = d.Connection.Close() })
+	d.Feed, err = feed.New(d.Connection.Endpoint)
+	return err
+}
+
+// Now is the market's time.
+func (d *Daemon) Now() time.Time { return d.Connection.Now() }
+
+// Greeting says which account this is, and how to be heard.
+func (d *Daemon) Greeting() string {
+	if d.NoAudio {
+		return d.Account.String() + "\nAudio is off. Type here, or use `outcry say`. Try: help"
+	}
+	return fmt.Sprintf("%s\nListening mode: %s. Speak or type. Try: help", d.Account, d.Dialog.State().Listening)
 }
 
 // spawn runs work from when the daemon has started until it closes. If the
@@ -142,8 +179,15 @@ func (d *Daemon) warn(text string) {
 // Close stops everything, and returns what the user should know about the positions left behind.
 func (d *Daemon) Close() (farewell string) {
 	d.quiesce()
-	farewell = d.farewell()
+	d.stopDesk()
+	snapshot := d.Desk.Snapshot()
+	farewell = commands.Farewell(snapshot)
 	d.Log.Info().Msg(farewell)
+	if len(snapshot.Unprotected()) > 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), farewellPatience)
+		defer cancel()
+		d.Dialog.Farewell(ctx, farewell)
+	}
 	d.release()
 	return farewell
 }

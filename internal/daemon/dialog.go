@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"outcry/internal/dialog"
+	"outcry/internal/dialog/commands"
 	"outcry/internal/events"
 	"outcry/internal/voice"
 	"outcry/internal/voice/intent"
@@ -19,8 +20,23 @@ func (d *Daemon) wireDialog() error {
 		return err
 	}
 	d.Router = intent.New(words)
+	d.Commands = &commands.Commands{Desk: d.Desk, Feed: d.Feed, Earnings: d.Earnings, Jobs: d.Jobs, Now: d.Now}
+	link := commands.Link{Desk: d.Desk}
 	d.Dialog = dialog.New(d.ctx, dialog.Options{
-		Router: d.Router, Jobs: d.Jobs, Bus: d.Bus, Journal: d.Journal, Log: d.Log, Listening: listening, Now: d.Now,
+		Router: d.Router, Desk: link, Jobs: d.Jobs, Bus: d.Bus, Journal: d.Journal, Log: d.Log, Listening: listening, Now: d.Now,
+	})
+	d.Commands.Register(d.Dialog)
+	d.spawn("the reading back of note edits", func(ctx context.Context) error {
+		for {
+			select {
+			case <-ctx.Done():
+				return nil
+			case ticket := <-d.selfStaged:
+				if link.StagedID() == ticket.ID {
+					d.Dialog.Announce(ctx, ticket.Trace, dialog.Reply{Offer: link.Adopt(ticket)})
+				}
+			}
+		}
 	})
 	return nil
 }

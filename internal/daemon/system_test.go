@@ -81,13 +81,11 @@ func TestTheWatchdogIsFedOnlyWhileTheDeskAnswers(t *testing.T) {
 
 	ctx, stop := context.WithCancel(t.Context())
 	asked := 0
-	reportToSystemd(ctx, func(context.Context) error {
-		if asked++; asked <= 2 {
-			return nil
-		} else if asked == 5 {
+	reportToSystemd(ctx, func(context.Context) bool {
+		if asked++; asked == 5 {
 			stop()
 		}
-		return errors.New("no answer")
+		return asked <= 2
 	})
 	message := make([]byte, 64)
 	for _, wanted := range []string{"READY=1", "WATCHDOG=1", "WATCHDOG=1", "STOPPING=1"} {

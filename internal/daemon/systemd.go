@@ -8,12 +8,12 @@ import (
 
 // reportToSystemd says that the daemon is ready, then feeds the watchdog for
 // as long as the desk answers. Outside a service it does nothing.
-func reportToSystemd(ctx context.Context, deskAnswers func(context.Context) error) {
+func reportToSystemd(ctx context.Context, deskAnswers func(context.Context) bool) {
 	_, _ = systemd.SdNotify(false, systemd.SdNotifyReady)
 	defer func() { _, _ = systemd.SdNotify(false, systemd.SdNotifyStopping) }()
 	limit, _ := systemd.SdWatchdogEnabled(false)
 	for limit > 0 && tick(ctx, limit/3) {
-		if deskAnswers(ctx) == nil {
+		if deskAnswers(ctx) {
 			_, _ = systemd.SdNotify(false, systemd.SdNotifyWatchdog)
 		}
 	}

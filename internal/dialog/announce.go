@@ -31,6 +31,9 @@ type announcement struct {
 func (d *Dialog) notify(notice events.Notice) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if notice.Kind == events.KindHalt && notice.Urgent && within(d.haltedAt, time.Second) {
+		return // The reply to the user's own "halt trading" says it.
+	}
 	reply := Reply{Text: notice.Text, Data: notice}
 	d.show(Line{Trace: notice.Trace, Urgent: notice.Urgent, Reply: reply})
 	awaited := d.order.is(sent) && d.order.recent() && notice.Trace == d.order.turn.Trace

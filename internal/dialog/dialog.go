@@ -30,7 +30,7 @@ type Desk interface {
 	ReadBackDone(id string)
 	// Confirm replies with the outcome Sent if the order went.
 	Confirm(ctx context.Context, id string, byAutopilot bool) Reply
-	Discard(id string)
+	Discard(id, why string)
 }
 
 // Voice is the ear and the mouth, as package voice gives them.
@@ -107,6 +107,7 @@ type memory struct {
 	question   *question
 	suggestion *Offer
 	notSentAt  time.Time
+	haltedAt   time.Time
 	lastSaid   Reply
 	lastSymbol string
 	// thinking is the turn that the fallback is answering.

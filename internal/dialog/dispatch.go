@@ -106,6 +106,9 @@ func (d *Dialog) command(turn *Turn) Handler {
 	case Protects:
 		d.mouth.hush()
 		d.drop("It was dropped")
+		if turn.Intent == intent.Halt {
+			d.haltedAt = time.Now()
+		}
 	}
 	if turn.Intent == intent.CancelOrder {
 		d.drop("It was cancelled")
@@ -201,7 +204,7 @@ func (d *Dialog) repeat(turn *Turn) Handler {
 	case d.lastSaid.StagedID != "" && d.orderWaits():
 		return d.restage(turn)
 	case d.lastSaid.StagedID != "":
-		return fixed(last.after(Sayf("This is no longer staged.")))
+		return fixed(last.After(Sayf("This is no longer staged.")))
 	case d.question.open():
 		d.question.at = time.Now()
 		return fixed(Reply{Outcome: Asked, Text: d.question.Question})

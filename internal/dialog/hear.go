@@ -124,7 +124,7 @@ func (d *Dialog) prepare(turn *Turn, answer Handler) {
 			reply := answer(ctx, turn)
 			speech.Text = reply.spoken()
 			if offer := reply.Offer; offer != nil && offer.Preview != nil {
-				speech = voice.Speech{Text: Reply{Text: offer.Preview(ctx)}.after(reply).spoken(), ReadBack: true}
+				speech = voice.Speech{Text: Reply{Text: offer.Preview(ctx)}.After(reply).spoken(), ReadBack: true}
 			}
 			return reply
 		})

@@ -3,6 +3,7 @@ package dialog
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"outcry/internal/voice/intent"
@@ -28,6 +29,7 @@ const (
 type order struct {
 	turn    *Turn
 	command intent.Command
+	terms   *intent.Command
 	// offer is nil until the handler has answered.
 	offer         *Offer
 	alwaysConfirm bool
@@ -49,7 +51,7 @@ func (o *order) recent() bool { return o != nil && within(o.at, recentWindow) }
 
 func (o *order) amendable() bool {
 	amendable := []intent.Intent{intent.Order, intent.Close, intent.Roll, intent.Reprice, intent.MoveStop, intent.MoveTarget}
-	return o.recent() && !o.is(sent) && slices.Contains(amendable, o.command.Intent)
+	return o.recent() && !o.is(sent) && (o.terms != nil || slices.Contains(amendable, o.command.Intent))
 }
 
 // aboutStaged takes "cancel my order" or "put the stop at 120" to mean the
@@ -73,7 +75,14 @@ func (d *Dialog) aboutStaged(command intent.Command) intent.Intent {
 	return command.Intent
 }
 
-func amended(command, change intent.Command) intent.Command {
+// amended keeps the contract that was read back, unless the change asks for another kind.
+func (o *order) amended(change intent.Command) intent.Command {
+	command := o.command
+	sameKind := change.Symbol == "" && change.Right == "" && change.Structure == "" && change.Width == 0 && !change.Shares
+	if o.terms != nil && (sameKind || command.Intent == "") {
+		command = *o.terms
+		command.Guessed = o.command.Guessed
+	}
 	result := intent.Command{Intent: command.Intent, Slots: command.Amend(change.Slots)}
 	result.Addressed, result.Guessed = change.Addressed, command.Guessed || change.Guessed
 	for _, reading := range change.Readings {
@@ -117,7 +126,7 @@ func (d *Dialog) drop(fate string) bool {
 		return false
 	}
 	if d.order.id != "" {
-		d.options.Desk.Discard(d.order.id)
+		d.options.Desk.Discard(d.order.id, strings.ToLower(fate))
 	}
 	d.order.turn.abandon()
 	d.order.enter(dropped)
@@ -130,17 +139,18 @@ func (d *Dialog) stage(ctx context.Context, turn *Turn, reply Reply) Reply {
 	d.deskQueue.Lock()
 	defer d.deskQueue.Unlock()
 	if claimed, obstacle := d.claim(ctx, turn, reply.Offer); !claimed {
-		return obstacle.after(reply)
+		return obstacle.After(reply)
 	}
-	readBack := d.safely(func() Reply { return reply.Offer.Stage(ctx, turn.Trace) }).after(reply)
+	readBack := d.safely(func() Reply { return reply.Offer.Stage(ctx, turn.Trace) }).After(reply)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch {
 	case readBack.StagedID == "":
 	case !turn.order.is(preparing):
-		d.options.Desk.Discard(readBack.StagedID)
+		d.options.Desk.Discard(readBack.StagedID, strings.ToLower(turn.order.fate))
 	default:
 		turn.order.id, readBack.Outcome = readBack.StagedID, Staged
+		turn.order.terms = readBack.Terms
 		turn.order.enter(reading)
 	}
 	return readBack

@@ -44,6 +44,8 @@ type Reply struct {
 	Offer *Offer `json:"-"`
 	// Suggestion is staged if the user then says "do that".
 	Suggestion *Offer `json:"-"`
+	// Terms is the staged order in full, so that "make it three" keeps the contract that was read back.
+	Terms *intent.Command `json:"-"`
 	// Question is a Clarify command, which the next turn may complete.
 	Question *intent.Command `json:"-"`
 }
@@ -90,8 +92,8 @@ func Sentence(text string) string {
 
 func (r Reply) spoken() string { return cmp.Or(r.Speech, r.Text) }
 
-// after puts another reply's words in front of this one's.
-func (r Reply) after(lead Reply) Reply {
+// After puts another reply's words in front of this one's.
+func (r Reply) After(lead Reply) Reply {
 	if r.Speech != "" || lead.Speech != "" {
 		r.Speech = strings.TrimSpace(lead.spoken() + " " + r.spoken())
 	}

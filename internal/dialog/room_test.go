@@ -123,7 +123,7 @@ func (r *room) Autopilot() (on bool) { r.locked(func() { on = r.autopilot }); re
 func (r *room) ReadBackDone(string) {
 	r.locked(func() { r.expires = time.Now().Add(30 * time.Second) })
 }
-func (r *room) Discard(string) { r.locked(func() { r.staged = "" }) }
+func (r *room) Discard(_, _ string) { r.locked(func() { r.staged = "" }) }
 
 func (r *room) Confirm(_ context.Context, id string, _ bool) dialog.Reply {
 	r.locked(func() { r.sent = append(r.sent, r.orders[id]) })

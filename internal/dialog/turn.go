@@ -65,15 +65,18 @@ func (d *Dialog) spokenTurn(heard voice.Transcript) *Turn {
 func (d *Dialog) newTurn(turn *Turn, text string) *Turn {
 	turn.dialog, turn.Trace, turn.LastSymbol, turn.replied = d, store.NewTrace(), d.lastSymbol, make(chan struct{})
 	turn.Command, turn.answers = d.route(text, d.addressed(turn))
-	turn.Guessed = turn.Guessed || turn.heard.Guessed
+	turn.Command = turn.heard.Qualify(turn.Command, func(rival string) intent.Command {
+		command, _ := d.route(rival, d.addressed(turn))
+		return command
+	})
 	turn.Addressed = d.addressed(turn)
 	turn.Intent = d.aboutStaged(turn.Command)
 	switch {
 	case turn.answers:
 		turn.alwaysConfirm = d.question.alwaysConfirm
 		turn.Guessed = turn.Guessed || d.question.Guessed
-	case turn.Intent == intent.Amend && d.order.amendable():
-		turn.Command = amended(d.order.command, turn.Command)
+	case turn.amends() && d.order.amendable():
+		turn.Command = d.order.amended(turn.Command)
 		turn.answers, turn.alwaysConfirm = true, d.order.alwaysConfirm
 	}
 	turn.Text = text
@@ -102,6 +105,11 @@ func (d *Dialog) route(text string, addressed bool) (command intent.Command, ans
 		return completed, true
 	}
 	return command, false
+}
+
+// amends is true too of an amendment that the ear heard in two ways.
+func (t *Turn) amends() bool {
+	return t.Intent == intent.Amend || t.Wanted == intent.Amend && t.Missing == intent.ChoiceSlot
 }
 
 func (t *Turn) sameAs(other *Turn) bool {
@@ -179,7 +187,7 @@ func (d *Dialog) deliver(ctx context.Context, turn *Turn, reply Reply) (Reply, *
 		reply = d.stage(ctx, turn, reply)
 	}
 	if reply.Outcome == Staged && d.goesAtOnce(turn) {
-		reply = d.send(turn.order, true).after(Reply{Text: reply.Text})
+		reply = d.send(turn.order, true).After(Reply{Text: reply.Text})
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -196,13 +204,13 @@ func (d *Dialog) deliver(ctx context.Context, turn *Turn, reply Reply) (Reply, *
 	if reply.Outcome == Staged && d.options.Desk.Autopilot() && !d.forAutopilot(turn) {
 		held := reply
 		held.Text, held.Speech = heldText, ""
-		reply = held.after(reply)
+		reply = held.After(reply)
 	}
 	if reply.Text != "" {
 		d.show(Line{Trace: turn.Trace, Command: turn.Command, Reply: reply})
 	}
 	said := d.speak(ctx, voice.Speech{Text: reply.spoken(), ReadBack: turn.order != nil})
-	reply = reply.after(Reply{Text: strings.Join(turn.streamed, " ")})
+	reply = reply.After(Reply{Text: strings.Join(turn.streamed, " ")})
 	d.remember(turn, reply)
 	return reply, said
 }
