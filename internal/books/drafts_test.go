@@ -3,6 +3,7 @@ package books_test
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"testing"
 
@@ -62,6 +63,9 @@ func TestADraftIsBookedOnlyOnApproval(t *testing.T) {
 
 	draft, err := f.Draft(t.Context(), 0)
 	require.NoError(t, err)
+	pages, err := f.Pictures(t.Context(), draft)
+	require.NoError(t, err)
+	require.Equal(t, "image/png", http.DetectContentType(pages[0]))
 	require.NoError(t, draft.Correct("quantity", "20"))
 	_, err = f.Approve(t.Context(), draft)
 	require.ErrorContains(t, err, "cash check failed")

@@ -14,9 +14,6 @@ import (
 // already shows. Stated lots take the place of shares of unknown basis.
 func (r *replay) takeOpeningLots(entries []*record.Entry, complete bool) {
 	h := r.holding(entries[0].Account, entries[0].Symbol)
-	if complete {
-		r.dropUnlisted(h, entries)
-	}
 	held := h.shares()
 	known := map[market.Date]decimal.Decimal{}
 	var room decimal.Decimal
@@ -55,7 +52,8 @@ func (r *replay) takeOpeningLots(entries []*record.Entry, complete bool) {
 
 // dropUnlisted removes shares that are known only from a tracker's assigned
 // put and that a statement no longer lists, since a tracker has no sales of shares.
-func (r *replay) dropUnlisted(h *Holding, listed []*record.Entry) {
+func (r *replay) dropUnlisted(listed []*record.Entry) {
+	h := r.holding(listed[0].Account, listed[0].Symbol)
 	left := map[market.Date]decimal.Decimal{}
 	for _, entry := range listed {
 		left[entry.Stated().Acquired] = left[entry.Stated().Acquired].Add(entry.Quantity)

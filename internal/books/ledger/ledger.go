@@ -122,7 +122,11 @@ func (r *replay) apply(s *step) {
 	case record.Transfer:
 		r.transfer(s.entry, s.quantity)
 	case record.OpenLot:
-		r.takeOpeningLots(s.group, s.complete)
+		if s.phase == auditing {
+			r.dropUnlisted(s.group)
+		} else {
+			r.takeOpeningLots(s.group, s.complete)
+		}
 	case record.ClosedLot:
 		r.takeClosedLot(s.entry)
 	case record.Dividend:

@@ -20,6 +20,7 @@ const (
 	arriving
 	trading
 	ending
+	auditing
 	stating
 )
 
@@ -172,12 +173,13 @@ func tradeRank(entry *record.Entry) int {
 // there untouched: sales before the statement were of other shares.
 func (p *planner) placeOpeningLot(entry *record.Entry) {
 	at := place{entry.Account, entry.Symbol}
-	date, complete := cmp.Or(entry.Stated().Acquired, entry.Date), false
-	if after, _ := slices.BinarySearch(p.disturbed[at], entry.Date+1); after > 0 {
+	s := step{date: cmp.Or(entry.Stated().Acquired, entry.Date), phase: stating, rank: -1, portion: portion{entry: entry}}
+	if after, _ := slices.BinarySearch(p.disturbed[at], entry.Date+1); after > 0 && entry.Date != entry.Stated().Acquired {
 		last := p.disturbed[at][after-1]
-		date, complete = max(date, last), date <= last && entry.Date != entry.Stated().Acquired
+		s.date, s.complete = max(s.date, last), s.date <= last
+		p.join(groupKey{placeDay{at, last}, "", entry.Date}, step{date: last, phase: auditing, portion: s.portion})
 	}
-	p.join(groupKey{placeDay{at, date}, entry.Kind, entry.Date}, step{date: date, phase: stating, rank: -1, portion: portion{entry: entry}, complete: complete})
+	p.join(groupKey{placeDay{at, s.date}, entry.Kind, entry.Date}, s)
 }
 
 // placeEarlierLots opens the lots from before the history that a statement

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klippa-app/go-pdfium"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
@@ -48,6 +49,27 @@ func Is(content []byte) bool {
 // Read starts PDFium for this one file, in a sandbox with no access to the
 // disk. Its compiled code is kept under cache. A scan of more than mostPictures pages is refused.
 func Read(ctx context.Context, content []byte, cache string, mostPictures int) (Document, error) {
+	return withDocument(ctx, content, cache, func(file opened) (Document, error) {
+		text, err := file.text()
+		// A scanner may stamp a page number or its own name on a picture.
+		const leastText = 60
+		if err != nil || len(text) >= leastText {
+			return Document{Text: text}, err
+		}
+		if file.pages > mostPictures {
+			return Document{}, fmt.Errorf("it is a scan of %d pages, and a model reads at most %d; save the pages with the trades", file.pages, mostPictures)
+		}
+		return file.pictures(file.pages)
+	})
+}
+
+// Pictures draws the first pages, whether or not they have text.
+func Pictures(ctx context.Context, content []byte, cache string, pages int) ([][]byte, error) {
+	document, err := withDocument(ctx, content, cache, func(file opened) (Document, error) { return file.pictures(min(pages, file.pages)) })
+	return document.Pictures, err
+}
+
+func withDocument(ctx context.Context, content []byte, cache string, use func(opened) (Document, error)) (document Document, err error) {
 	if len(content) > MaxBytes {
 		return Document{}, fmt.Errorf("it is over the limit of %d MiB for a PDF", MaxBytes>>20)
 	}
@@ -62,7 +84,10 @@ func Read(ctx context.Context, content []byte, cache string, mostPictures int) (
 		return Document{}, fmt.Errorf("the PDF reader did not start: %w", err)
 	}
 	defer stop()
-	document, err := read(engine, content, mostPictures)
+	file, err := open(engine, content)
+	if err == nil {
+		document, err = use(file)
+	}
 	switch {
 	case err == nil:
 		return document, nil
@@ -98,40 +123,47 @@ func start(ctx context.Context, cache string) (engine pdfium.Pdfium, stop func()
 	return engine, stop, err
 }
 
-func read(engine pdfium.Pdfium, content []byte, mostPictures int) (Document, error) {
-	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &content})
+// opened is a document in PDFium.
+type opened struct {
+	engine   pdfium.Pdfium
+	document references.FPDF_DOCUMENT
+	pages    int
+}
+
+func open(engine pdfium.Pdfium, content []byte) (opened, error) {
+	file, err := engine.OpenDocument(&requests.OpenDocument{File: &content})
 	if err != nil {
-		return Document{}, err
+		return opened{}, err
 	}
-	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: file.Document})
 	if err != nil {
-		return Document{}, err
+		return opened{}, err
 	}
 	if count.PageCount > MaxPages {
-		return Document{}, fmt.Errorf("it has %d pages, over the limit of %d for a confirmation", count.PageCount, MaxPages)
+		return opened{}, fmt.Errorf("it has %d pages, over the limit of %d for a confirmation", count.PageCount, MaxPages)
 	}
-	page := func(index int) requests.Page {
-		return requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}}
-	}
+	return opened{engine, file.Document, count.PageCount}, nil
+}
+
+func (o opened) page(index int) requests.Page {
+	return requests.Page{ByIndex: &requests.PageByIndex{Document: o.document, Index: index}}
+}
+
+func (o opened) text() (string, error) {
 	var text strings.Builder
-	for index := range count.PageCount {
-		glyphs, err := glyphsOf(engine, page(index))
+	for index := range o.pages {
+		glyphs, err := glyphsOf(o.engine, o.page(index))
 		if err != nil {
-			return Document{}, err
+			return "", err
 		}
 		writeRows(&text, glyphs)
 	}
-	// A scanner may stamp a page number or its own name on a picture.
-	const leastText = 60
-	if text.Len() >= leastText {
-		return Document{Text: text.String()}, nil
-	}
-	if count.PageCount > mostPictures {
-		return Document{}, fmt.Errorf("it is a scan of %d pages, and a model reads at most %d; save the pages with the trades", count.PageCount, mostPictures)
-	}
-	var document Document
-	for index := range count.PageCount {
-		picture, err := render(engine, page(index))
+	return text.String(), nil
+}
+
+func (o opened) pictures(pages int) (document Document, err error) {
+	for index := range pages {
+		picture, err := render(o.engine, o.page(index))
 		if err != nil {
 			return Document{}, err
 		}
