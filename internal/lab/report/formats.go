@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"html/template"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -72,15 +73,19 @@ type plot struct {
 func (r *Report) HTML() ([]byte, error) {
 	cash := r.Assumptions.Cash.Float()
 	dollars := func(value float64) string { return market.PriceFromFloat(value).Round(market.Dollar).Dollars() }
+	equity := "Equity"
+	if r.Findings != nil {
+		equity = "Equity of the first leader, on the bars that chose it"
+	}
 	var plots []plot
 	for _, wanted := range []struct {
 		title string
 		curve []float64
 		label func(float64) string
 	}{
-		{"Equity", r.Equity, dollars},
+		{equity, r.Equity, dollars},
 		{"Buy and hold", r.Held, dollars},
-		{"Drawdown", negated(backtest.Drawdowns(cash, r.Equity)), func(share float64) string { return fmt.Sprintf("%.2f%%", share*100) }},
+		{"Drawdown", negated(backtest.Drawdowns(cash, r.Equity)), percent},
 		{"Drawdown of buy and hold", negated(backtest.Drawdowns(cash, r.Held)), percent},
 	} {
 		svg, err := r.draw(wanted.curve, wanted.label)
@@ -112,8 +117,11 @@ func (r *Report) draw(curve []float64, label func(float64) string) ([]byte, erro
 		points = append(points, slices.Min(span))
 	}
 	option := charts.NewLineChartOptionWithData([][]float64{points})
-	option.XAxis.Labels, option.XAxis.LabelCount, option.XAxis.BoundaryGap = dates, 4, new(false)
+	option.XAxis.Labels, option.XAxis.LabelCount, option.XAxis.BoundaryGap = dates, 3, new(false)
 	option.YAxis[0].ValueFormatter, option.YAxis[0].LabelCount = label, 5
+	if slices.Max(points) <= 0 {
+		option.YAxis[0].Min, option.YAxis[0].Max = new(math.Floor(min(slices.Min(points), -0.01)*50)/50), new(0.0)
+	}
 	option.Symbol, option.LineStrokeWidth = charts.Symbol{Shape: charts.SymbolNone}, 1.5
 	painter := charts.NewPainter(charts.PainterOptions{OutputFormat: charts.ChartOutputSVG, Width: 640, Height: 280})
 	if err := painter.LineChart(option); err != nil {
