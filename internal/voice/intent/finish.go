@@ -50,6 +50,7 @@ func (d *draft) consistent() bool {
 		d.intent == Close && (d.hasStop() || d.hasTarget()),
 		// "Cancel the order" means the staged one.
 		d.needsPick && !d.owned && d.Symbol == "" && d.Side == "" && !d.isOption(),
+		d.intent == Amend && d.shaky && d.Symbol != "", // "make it work"
 		d.intent == Amend && d.count%market.Dollar != 0,
 		d.intent == RecordTrade && d.Event == Traded && d.Account == "",
 		d.intent == Roll && (d.Shares || d.ceiling),

@@ -42,6 +42,10 @@ func tolerance(word string, sound spoken.Sound) int {
 func (s *sentence) doubtAllowed() int {
 	strangers, phonemes := 0, 0
 	for at, token := range s.tokens {
+		if s.is(at, small) {
+			phonemes++
+			continue
+		}
 		if word := s.words[at]; word >= 0 {
 			phonemes += len(s.grammar.sounds[word].Sound)
 			continue
@@ -183,7 +187,7 @@ type guessedCount struct {
 
 // countBySound reads a word that is no number, such as "to" or "ate", as the count that it sounds like.
 func (s *sentence) countBySound(at int) (guessedCount, bool) {
-	if s.Guessable(at) && len(s.heard[at].prints[0].Sound) <= 6 {
+	if s.Guessable(at) && len(s.heard[at].prints[0].Sound) <= 6 && !s.is(at, pronoun) {
 		for index := range countSounds {
 			if distance, near := countSounds[index].Distance(&s.heard[at].prints[0], familiarDoubt*3/5); near {
 				count := spoken.Number{Value: market.Price(index+1) * market.Dollar, Form: plain}

@@ -36,7 +36,8 @@ var wordTraits = func() map[string]trait {
 			january february march april june july august september october november december monday tuesday wednesday thursday friday
 			today tomorrow yesterday next last million billion percent my they we he she`,
 		unguessed: `bto sto btc stc atm itm otm gtc dte csp csps pnl exp iv vol min un re jan feb mar apr may jun jul aug sep sept oct nov dec slash
-			add get grab pick long short write bid pay invest dump cut trim exit take cover unload flatten do trade start enter ill id leap leaps no nope wait`,
+			add get grab pick long short write bid pay invest dump cut trim exit take cover unload flatten do trade start enter ill id leap leaps no nope wait
+			why gamma theta vega bars check list view see read find`,
 		small: `a i an the my our your his her him he she we us you they them it its this that these those all any some more few
 			on in at to of for by up out off and or so as be is are was has had can do go now new next one two ten else too well good big
 			real nice cheap free very just also here there other own long short open half`,

@@ -12,15 +12,17 @@
 package wordexp
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // Grammar is what Compile takes. Opening and Closing frame every sentence:
-// their words are only ever matched exactly.
+// they use no fragments, and their words are only ever matched exactly.
 type Grammar struct {
 	Opening, Body, Closing string
 	Fragments              map[string]string
@@ -32,7 +34,8 @@ type Machine struct {
 	Words, Slots, Tags []string
 
 	wordIndex map[string]int
-	states    []state
+	program   *syntax.Prog
+	states    []atomic.Pointer[state]
 }
 
 // Word is the index of a word, or -1.
@@ -51,43 +54,39 @@ const (
 	frameRunes = wordRunes + alphabetSize
 	slotRunes  = frameRunes + alphabetSize
 	tagRunes   = slotRunes + alphabetSize
-
-	deepestFragment = 12
 )
 
 var lexeme = regexp.MustCompile(`<[^>]+>|\{[^}]+\}|=[\w:.]+|\w+(\[s\])?|\S`)
 
 // Compile builds the machine.
 func Compile(grammar Grammar) (*Machine, error) {
-	t := translator{machine: &Machine{wordIndex: map[string]int{}}, fragments: grammar.Fragments, done: map[string]string{}}
-	source := t.translate(grammar.Body, wordRunes, 0)
-	clear(t.done)
-	source = t.translate(grammar.Opening, frameRunes, 0) + source + t.translate(grammar.Closing, frameRunes, 0)
-	if t.err != nil {
-		return nil, t.err
+	machine := &Machine{wordIndex: map[string]int{}}
+	body := translator{machine: machine, words: wordRunes, fragments: grammar.Fragments, parsed: map[string]*syntax.Regexp{}}
+	frame := translator{machine: machine, words: frameRunes}
+	whole := &syntax.Regexp{Op: syntax.OpConcat, Sub: []*syntax.Regexp{frame.parse(grammar.Opening), body.parse(grammar.Body), frame.parse(grammar.Closing)}}
+	if err := errors.Join(body.err, frame.err); err != nil {
+		return nil, err
 	}
-	parsed, err := syntax.Parse(source, syntax.PerlX)
+	program, err := syntax.Compile(whole)
 	if err != nil {
 		return nil, err
 	}
-	program, err := syntax.Compile(parsed.Simplify())
-	if err != nil {
-		return nil, err
-	}
-	t.machine.states = buildStates(program)
-	return t.machine, nil
+	machine.program, machine.states = program, make([]atomic.Pointer[state], len(program.Inst))
+	return machine, nil
 }
 
 type translator struct {
 	machine   *Machine
+	words     rune
 	fragments map[string]string
-	done      map[string]string
-	err       error
+	// parsed has each fragment once, however often it is used, and nil while it is being parsed.
+	parsed map[string]*syntax.Regexp
+	err    error
 }
 
-func (t *translator) translate(expression string, words rune, depth int) string {
+func (t *translator) parse(expression string) *syntax.Regexp {
 	var source strings.Builder
-	source.WriteString("(?:")
+	var used []*syntax.Regexp
 	for _, part := range lexeme.FindAllString(expression, -1) {
 		switch part[0] {
 		case '(':
@@ -95,20 +94,49 @@ func (t *translator) translate(expression string, words rune, depth int) string 
 		case ')', '|', '?', '*', '+':
 			source.WriteString(part)
 		case '<':
-			source.WriteString(t.fragment(strings.Trim(part, "<>"), words, depth))
+			source.WriteString("()")
+			used = append(used, t.fragment(strings.Trim(part, "<>")))
 		case '{':
 			source.WriteRune(slotRunes + intern(&t.machine.Slots, strings.Trim(part, "{}")))
 		case '=':
 			source.WriteRune(tagRunes + intern(&t.machine.Tags, part[1:]))
 		default:
 			if stem, plural := strings.CutSuffix(part, "[s]"); plural {
-				source.WriteString("[" + string(words+t.word(stem)) + string(words+t.word(stem+"s")) + "]")
+				source.WriteString("[" + string(t.word(stem)) + string(t.word(stem+"s")) + "]")
 			} else {
-				source.WriteRune(words + t.word(part))
+				source.WriteRune(t.word(part))
 			}
 		}
 	}
-	return source.String() + ")"
+	tree, err := syntax.Parse(source.String(), syntax.PerlX)
+	if err != nil {
+		t.err = fmt.Errorf("%w, in %s", err, expression)
+		return nil
+	}
+	return graft(tree, used)
+}
+
+// graft puts each fragment in place of the empty capture that stood for it.
+func graft(tree *syntax.Regexp, fragments []*syntax.Regexp) *syntax.Regexp {
+	if tree.Op == syntax.OpCapture {
+		return fragments[tree.Cap-1]
+	}
+	for index, branch := range tree.Sub {
+		tree.Sub[index] = graft(branch, fragments)
+	}
+	return tree
+}
+
+func (t *translator) fragment(name string) *syntax.Regexp {
+	expression, found := t.fragments[name]
+	if _, started := t.parsed[name]; found && !started {
+		t.parsed[name] = nil
+		t.parsed[name] = t.parse(expression)
+	}
+	if t.parsed[name] == nil && t.err == nil {
+		t.err = fmt.Errorf("fragment <%s> is missing or includes itself", name)
+	}
+	return t.parsed[name]
 }
 
 func (t *translator) word(text string) rune {
@@ -116,19 +144,7 @@ func (t *translator) word(text string) rune {
 		t.machine.wordIndex[text] = len(t.machine.Words)
 		t.machine.Words = append(t.machine.Words, text)
 	}
-	return rune(t.machine.Word(text))
-}
-
-func (t *translator) fragment(name string, words rune, depth int) string {
-	expression, found := t.fragments[name]
-	if !found || depth > deepestFragment {
-		t.err = fmt.Errorf("fragment <%s> is missing or includes itself", name)
-		return ""
-	}
-	if t.done[name] == "" {
-		t.done[name] = t.translate(expression, words, depth+1)
-	}
-	return t.done[name]
+	return t.words + rune(t.machine.Word(text))
 }
 
 func intern(names *[]string, name string) rune {

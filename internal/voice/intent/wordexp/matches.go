@@ -48,7 +48,7 @@ func (s *Search) Matches(visit func(Match) int32) {
 	for w.later = 0; w.later <= w.bound && w.later < math.MaxInt32 && w.left > 0; {
 		w.floor, w.ceiling, w.later = w.later, w.later+band, math.MaxInt32
 		for _, at := range last {
-			for _, w.end = range s.machine.states[s.nodes[at].state].ends {
+			for _, w.end = range s.machine.state(s.nodes[at].state).ends {
 				s.back(at, 0, 0)
 			}
 		}

@@ -58,7 +58,7 @@ type Search struct {
 func (s *Search) Run(machine *Machine, input Input, maxDoubt int32) {
 	words := input.Words()
 	s.machine, s.maxDoubt = machine, maxDoubt
-	s.nodes, s.arcs = append(s.nodes[:0], node{arcs: -1}), s.arcs[:0]
+	s.nodes, s.arcs = append(s.nodes[:0], node{state: int32(machine.program.Start), arcs: -1}), s.arcs[:0]
 	s.reached = slices.Grow(s.reached[:0], len(words)+1)[:len(words)+1]
 	for at := range s.reached {
 		s.reached[at] = s.reached[at][:0]
@@ -82,7 +82,7 @@ func (s *Search) Run(machine *Machine, input Input, maxDoubt int32) {
 }
 
 func (s *Search) follow(input Input, at int, word, from int32) {
-	here, skipped := &s.machine.states[s.nodes[from].state], s.nodes[from].skipped
+	here, skipped := s.machine.state(s.nodes[from].state), s.nodes[from].skipped
 	if word >= 0 {
 		s.takeAll(from, named(here.words, word), Span{End: int32(at + 1)})
 		if !skipped {
@@ -99,7 +99,7 @@ func (s *Search) follow(input Input, at int, word, from int32) {
 
 func (s *Search) guess(input Input, at int, from int32) {
 	stateIndex := s.nodes[from].state
-	here := &s.machine.states[stateIndex]
+	here := s.machine.state(stateIndex)
 	if input.Guessable(at) {
 		for _, word := range here.guessable {
 			for _, span := range input.Near(at, word) {
@@ -109,7 +109,7 @@ func (s *Search) guess(input Input, at int, from int32) {
 	}
 	// A word before the command or after it may be what makes it no command, and
 	// so may one that follows a guess.
-	if doubt := input.Skip(at); doubt > 0 && stateIndex != 0 && s.nodes[from].doubt < doubt/4 && at+2 < len(s.reached) {
+	if doubt := input.Skip(at); doubt > 0 && stateIndex != s.nodes[0].state && s.nodes[from].doubt < doubt/4 && at+2 < len(s.reached) {
 		s.take(arc{span: Span{End: int32(at + 1), Cost: doubt, Doubt: doubt}, from: from}, stateIndex)
 	}
 }
@@ -148,7 +148,7 @@ func (s *Search) take(way arc, state int32) {
 // Extendable reports whether more words, besides a closing, could go on some path.
 func (s *Search) Extendable() bool {
 	return slices.ContainsFunc(s.reached[len(s.reached)-1], func(at int32) bool {
-		here := &s.machine.states[s.nodes[at].state]
+		here := s.machine.state(s.nodes[at].state)
 		return len(here.words)+len(here.slots) > 0
 	})
 }
@@ -159,6 +159,6 @@ func (s *Search) Reached(at int) bool { return len(s.reached[at]) > 0 }
 // Awaits reports whether some path could fill a slot from a position.
 func (s *Search) Awaits(at int, wanted func(slot int32) bool) bool {
 	return slices.ContainsFunc(s.reached[at], func(index int32) bool {
-		return slices.ContainsFunc(s.machine.states[s.nodes[index].state].slots, func(e edge) bool { return wanted(e.name) })
+		return slices.ContainsFunc(s.machine.state(s.nodes[index].state).slots, func(e edge) bool { return wanted(e.name) })
 	})
 }

@@ -21,61 +21,46 @@ type state struct {
 	ends [][]int32
 }
 
-type stateBuilder struct {
-	program *syntax.Prog
-	index   map[uint32]int32
-	entries []uint32
-}
-
-// buildStates removes the program's empty moves, so that matching never follows one.
-func buildStates(program *syntax.Prog) []state {
-	b := stateBuilder{program: program, index: map[uint32]int32{}}
-	b.stateAt(uint32(program.Start))
-	var states []state
-	for len(states) < len(b.entries) {
-		var s state
-		b.collect(&s, b.entries[len(states)], nil, nil)
-		for _, edges := range [][]edge{s.words, s.frame, s.slots} {
-			slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.name, b.name) })
-		}
-		for _, word := range s.words {
-			s.guessable = append(s.guessable, word.name)
-		}
-		s.guessable = slices.Compact(s.guessable)
-		states = append(states, s)
+// state is what can follow an instruction of the program, with the empty moves
+// taken out. It is worked out on first use, since few are ever reached.
+func (m *Machine) state(pc int32) *state {
+	if known := m.states[pc].Load(); known != nil {
+		return known
 	}
-	return states
-}
-
-func (b *stateBuilder) stateAt(pc uint32) int32 {
-	if _, known := b.index[pc]; !known {
-		b.index[pc] = int32(len(b.entries))
-		b.entries = append(b.entries, pc)
+	s := new(state)
+	m.collect(s, uint32(pc), nil, nil)
+	for _, edges := range [][]edge{s.words, s.frame, s.slots} {
+		slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.name, b.name) })
 	}
-	return b.index[pc]
+	for _, word := range s.words {
+		s.guessable = append(s.guessable, word.name)
+	}
+	s.guessable = slices.Compact(s.guessable)
+	m.states[pc].CompareAndSwap(nil, s)
+	return m.states[pc].Load()
 }
 
 // collect gathers all that can be reached from an instruction without input.
-func (b *stateBuilder) collect(s *state, pc uint32, tags []int32, trail []uint32) {
+func (m *Machine) collect(s *state, pc uint32, tags []int32, trail []uint32) {
 	if slices.Contains(trail, pc) {
 		return
 	}
 	trail = append(trail, pc)
-	switch inst := &b.program.Inst[pc]; inst.Op {
+	switch inst := &m.program.Inst[pc]; inst.Op {
 	case syntax.InstMatch:
 		s.ends = append(s.ends, tags)
 	case syntax.InstAlt:
-		b.collect(s, inst.Out, tags, trail)
-		b.collect(s, inst.Arg, tags, trail)
+		m.collect(s, inst.Out, tags, trail)
+		m.collect(s, inst.Arg, tags, trail)
 	case syntax.InstNop:
-		b.collect(s, inst.Out, tags, trail)
+		m.collect(s, inst.Out, tags, trail)
 	case syntax.InstRune, syntax.InstRune1:
 		for at := 0; at < len(inst.Rune); at += 2 {
 			for letter := inst.Rune[at]; letter <= inst.Rune[min(at+1, len(inst.Rune)-1)]; letter++ {
 				if letter >= tagRunes {
-					b.collect(s, inst.Out, append(slices.Clip(tags), letter-tagRunes), trail)
+					m.collect(s, inst.Out, append(slices.Clip(tags), letter-tagRunes), trail)
 				} else {
-					b.addEdge(s, letter, inst.Out, tags)
+					m.addEdge(s, letter, inst.Out, tags)
 				}
 			}
 		}
@@ -83,17 +68,17 @@ func (b *stateBuilder) collect(s *state, pc uint32, tags []int32, trail []uint32
 	}
 }
 
-func (b *stateBuilder) addEdge(s *state, letter rune, pc uint32, before []int32) {
+func (m *Machine) addEdge(s *state, letter rune, pc uint32, before []int32) {
 	// Tags that must follow go with the word, which leaves far fewer states.
 	var after []int32
-	for inst := &b.program.Inst[pc]; inst.Op == syntax.InstNop || inst.Op == syntax.InstRune1 && inst.Rune[0] >= tagRunes; inst = &b.program.Inst[pc] {
+	for inst := &m.program.Inst[pc]; inst.Op == syntax.InstNop || inst.Op == syntax.InstRune1 && inst.Rune[0] >= tagRunes; inst = &m.program.Inst[pc] {
 		if inst.Op == syntax.InstRune1 {
 			after = append(after, inst.Rune[0]-tagRunes)
 		}
 		pc = inst.Out
 	}
 	edges := [...]*[]edge{&s.words, &s.frame, &s.slots}[(letter-wordRunes)/alphabetSize]
-	*edges = append(*edges, edge{name: letter % alphabetSize, next: b.stateAt(pc), before: before, after: after})
+	*edges = append(*edges, edge{name: letter % alphabetSize, next: int32(pc), before: before, after: after})
 }
 
 // named is the run of sorted edges with a name.
