@@ -17,7 +17,7 @@ const (
 	// tightQuote is the width, as a share of the price, up to which a midpoint is believed.
 	tightQuote = 0.005
 	// plausible is the factor within which a level must lie to be one reading of a spoken number.
-	plausible = 5
+	plausible = 3
 )
 
 // Alert fires once, when its stock reaches either level. A level of zero is not watched.

@@ -86,7 +86,7 @@ type dayKey struct {
 	today  market.Date
 }
 
-// Open reads the watchlist and the alerts. Call Run to have them watched.
+// Open reads the watchlist and the alerts.
 func Open(ctx context.Context, options Options) (*Watcher, error) {
 	w := &Watcher{options: options, started: options.Snapshot().Clock.Now, quotes: map[string]market.Quote{}, closes: map[dayKey]market.Price{}}
 	w.dailyBars.MaxAge, w.dailyBars.Load = 12*time.Hour, w.loadDailyBars
@@ -98,11 +98,14 @@ func Open(ctx context.Context, options Options) (*Watcher, error) {
 	return w, w.reload(ctx)
 }
 
-// Run watches until ctx ends. Alerts have a goroutine of their own, so that no slower look delays one.
-func (w *Watcher) Run(ctx context.Context) error {
-	var looking sync.WaitGroup
-	defer looking.Wait()
-	looking.Go(func() { w.rounds(ctx, func(round int) { w.lookAtQuotes(ctx, round) }) })
+// WatchPrices fires alerts until ctx ends. It runs apart from WatchDays, so that no slower look delays one.
+func (w *Watcher) WatchPrices(ctx context.Context) error {
+	w.rounds(ctx, func(round int) { w.lookAtQuotes(ctx, round) })
+	return nil
+}
+
+// WatchDays gives warnings, and follows the news and closing prices, until ctx ends.
+func (w *Watcher) WatchDays(ctx context.Context) error {
 	w.rounds(ctx, func(round int) {
 		if round%warnEvery == 0 {
 			w.warn(ctx)
