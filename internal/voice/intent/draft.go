@@ -47,9 +47,9 @@ type draft struct {
 	// place is "the second" in an answer, from one; the last is -1.
 	place int
 
-	noun, options, unknown, article, some, struck, strikeAfterAt                               bool
-	closing, debit, past, request, hedged                                                      bool
-	needsSize, needsStruck, needsPick, bareStrike, owned, ceiling, floor, casual, shaky, whole bool
+	noun, unknown, article, some, struck, strikeAfterAt                                                          bool
+	closing, debit, past, request, hedged                                                                        bool
+	needsSize, needsStruck, needsPick, bareStrike, owned, ceiling, floor, casual, shaky, whole, several, further bool
 }
 
 const mostStrikes = 4

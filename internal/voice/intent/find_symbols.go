@@ -129,12 +129,13 @@ func (s *sentence) findLetterNames(at int) {
 func (s *sentence) findBySound(at int) {
 	for extra, heard := range s.sounds(at) {
 		end := at + extra + 1
-		if extra > 0 && s.is(end-1, knownName) {
+		// Only short words, such as the "in" of "in video", turn up as parts of a name.
+		if extra > 0 && (s.is(end-1, knownName) || s.isLongCommandWord(end-1) || s.isLongCommandWord(at)) {
 			return
 		}
 		surcharge := 0
 		if s.familiar(at, end) {
-			if s.is(at, small|decisive) {
+			if extra > 0 || s.is(at, small|decisive) {
 				continue
 			}
 			surcharge = spoken.Phoneme / 3
@@ -142,8 +143,9 @@ func (s *sentence) findBySound(at int) {
 		if len(heard.Sound) < 3 {
 			continue
 		}
-		for index := range s.lexicon.voiced {
-			name := &s.lexicon.voiced[index]
+		names := s.lexicon.aboutAsLong(heard.Sound)
+		for index := range names {
+			name := &names[index]
 			if distance, near := name.Distance(&heard, min(name.tolerance, s.maxDoubt)-surcharge); near {
 				s.offer(value{listing: listing{symbol: name.symbol, clarity: everyday}}, end, 0, max(distance+surcharge, leastDoubt))
 			}
@@ -151,11 +153,16 @@ func (s *sentence) findBySound(at int) {
 	}
 }
 
+func (s *sentence) isLongCommandWord(at int) bool {
+	return s.is(at, commandWord) && len(s.tokens[at].Text) > 4
+}
+
 // findRivals offers Amazon beside "Emerson", and AMD beside "MD", so that the user is asked which.
 func (s *sentence) findRivals(at, end int) {
 	heard := soundOfAll(s.tokens[at:end]).Print()
-	for index := range s.lexicon.voiced {
-		name := &s.lexicon.voiced[index]
+	names := s.lexicon.aboutAsLong(heard.Sound)
+	for index := range names {
+		name := &names[index]
 		if _, near := name.Distance(&heard, min(name.tolerance*5/6, spoken.Phoneme)); near {
 			s.offer(value{listing: listing{symbol: name.symbol, clarity: everyday}}, end, 1, 0)
 		}

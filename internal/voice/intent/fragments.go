@@ -116,10 +116,10 @@ var termFragments = map[string]string{
 }
 
 var subjectFragments = map[string]string{
-	"holding": `(<shares>|<option>|(position[s]|trade[s]|holding[s]|stake) =noun) position?`,
+	"holding": `(<shares>|<option>|(position|trade|holding|stake|(positions|trades|holdings) =several) =noun) position?`,
 	// held picks a position: "Apple", "Apple January calls", "position in Apple".
-	"held":        `(entire|whole|open|remaining|long|short)* (<before> <holding> <after>|{symbol} <expiry>? ({strike} s)?)`,
-	"rolled":      `short? (<before> <option> (<of> {symbol})?|{symbol} (position =noun)?) (from (the? <expiry>|the? <strike>)+)?`,
+	"held":        `(entire|whole|open|remaining|long =named:buy|short =named:sell)* (<before> <holding> <after>|{symbol} <expiry>? ({strike} s)?)`,
+	"rolled":      `(long =named:buy|short =named:sell)? (<before> <option> (<of> {symbol})?|{symbol} (position =noun)?) (from (the? <expiry>|the? <strike>)+)?`,
 	"destination": `<expiry>|<strike>|call[s]|put[s]`,
 	"working": `(last|(open|working|pending) =owned|limit|<verb>)* <before> (<shares>|<option>)? (<verb>|limit)? (order|orders =whole) =noun
 		((<of>|to <verb> {count}?) (<shares> of)? <before> (<shares>|<option>)?)?`,

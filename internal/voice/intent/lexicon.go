@@ -104,7 +104,17 @@ func newLexicon(aliases map[string]string, assets []market.Asset) *lexicon {
 			l.tickers[tickerKey(symbol)] = listing{symbol: symbol, clarity: ordinary}
 		}
 	}
+	slices.SortStableFunc(l.voiced, func(a, b voicedName) int { return len(a.Sound) - len(b.Sound) })
 	return l
+}
+
+// aboutAsLong is the names within two phonemes of a sound's length.
+func (l *lexicon) aboutAsLong(sound spoken.Sound) []voicedName {
+	first := func(length int) int {
+		at, _ := slices.BinarySearchFunc(l.voiced, length, func(name voicedName, length int) int { return len(name.Sound) - length })
+		return at
+	}
+	return l.voiced[first(len(sound)-2):first(len(sound)+3)]
 }
 
 func (l *lexicon) addName(name, symbol string) {

@@ -16,6 +16,8 @@ func missing(intent Intent, s Slots) Slot {
 	switch {
 	case intent == Order && s.Side == "":
 		return SideSlot
+	case intent == Close && s.All:
+		return ""
 	case s.Symbol == "" && slices.Contains(needSymbol, intent):
 		return SymbolSlot
 	case intent == Order && s.Right == "" && (s.Structure == Vertical || s.Structure == "" && (s.hasStrike() || s.hasExpiry())):

@@ -117,6 +117,9 @@ func (s *sentence) Guessable(at int) bool {
 
 // Near is the spans from a position that sound like a word.
 func (s *sentence) Near(at int, word int32) []wordexp.Span {
+	if s.grammar.sounds[word].tolerance < 0 {
+		return nil
+	}
 	found := &s.near[at*len(s.grammar.sounds)+int(word)]
 	if !found.known {
 		from := len(s.spans)
@@ -129,7 +132,7 @@ func (s *sentence) Near(at int, word int32) []wordexp.Span {
 func (s *sentence) findNear(at int, word int32) {
 	meant, heard := &s.grammar.sounds[word], &s.heard[at]
 	for extra := range heard.count {
-		if meant.tolerance < 0 || s.words[at+extra] == word || s.is(at+extra, decisive|knownName) {
+		if s.words[at+extra] == word || s.is(at+extra, decisive|knownName) || len(heard.prints[extra].Sound) > len(meant.Sound)+2 {
 			return
 		}
 		distance, near := meant.Distance(&heard.prints[extra], min(meant.tolerance, heard.limits[extra]))

@@ -53,7 +53,7 @@ type Series struct {
 	Strike market.Price `json:"strike,omitzero"`
 	// Strikes are a spread's two or four, lowest first. A straddle has Strike.
 	Strikes []market.Price `json:"strikes,omitzero"`
-	// Width is the distance between a spread's strikes: "five wide".
+	// Width is the distance between a spread's strikes, "five wide", or how far a roll moves one.
 	Width market.Price `json:"width,omitzero"`
 	// Delta is 0.3 for "thirty delta", for puts too.
 	Delta     market.Fraction `json:"delta,omitzero"`
@@ -72,7 +72,8 @@ type Slots struct {
 	// ID names one position or working order exactly. Only a button sets it.
 	ID string `json:"id,omitzero"`
 	// Side is, for a spread, buy for a debit and sell for a credit, so a bull
-	// put spread is a sale of a put vertical.
+	// put spread is a sale of a put vertical. In a close or a roll it is the side
+	// of the closing trade, so "my short put" is a buy.
 	Side   market.Side `json:"side,omitzero"`
 	Symbol string      `json:"symbol,omitzero"`
 	// Quantity is shares, contracts or spreads. It is zero for "some".
@@ -83,7 +84,9 @@ type Slots struct {
 	Fraction market.Fraction `json:"fraction,omitzero"`
 	// Shares tells "my Apple shares" from "my Apple position". An order with
 	// no Right or Structure is for shares either way.
-	Shares    bool         `json:"-"`
+	Shares bool `json:"-"`
+	// Options is the same for "my Apple options".
+	Options   bool         `json:"-"`
 	Right     market.Right `json:"right,omitzero"`
 	Structure Structure    `json:"structure,omitzero"`
 	Series
@@ -108,7 +111,8 @@ type Slots struct {
 	Direction Direction       `json:"direction,omitzero"`
 	Level     market.Price    `json:"level,omitzero"`
 	Percent   market.Fraction `json:"percent,omitzero"`
-	All       bool            `json:"all,omitzero"`
+	// All is every order, alert or position that the other slots match.
+	All bool `json:"all,omitzero"`
 
 	// Date is the day of earnings, or of a trade elsewhere.
 	Date market.Date `json:"date,omitzero"`

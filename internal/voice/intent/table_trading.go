@@ -55,8 +55,8 @@ var positionEntries = []entry{
 		{"computer, flatten", `flatten =addressed|(go|get me?) flat|close all`},
 	}},
 	{Roll, "Close an option and open a later one, or another strike, as one order.", []pattern{
-		{"roll my Apple call out a month", `roll <my>? ({count} of <my>)? <rolled> =to (and? (out|forward|over|up =up|down =down|(to|into) (the|a)? <destination>+|by? <length>))* <price>`},
-		{"roll out my Apple call to February", `roll (out|forward|up =up|down =down) (and out)? <my>? <rolled> =to (by? <length>|to the? <destination>+)? <price>`},
+		{"roll my Apple call out a month", `roll <my>? ({count} of <my>)? <rolled> =to (and? ((out|forward) =out|over|(up =up|down =down) (by? {width} point[s]?)?|(to|into) (the|a)? <destination>+|by? <length>))* <price>`},
+		{"roll out my Apple call to February", `roll ((out|forward) =out|up =up|down =down) (and out =out)? <my>? <rolled> =to (by? <length>|to the? <destination>+)? <price>`},
 	}},
 	{ShowStop, "Say a position's stop and target.", []pattern{
 		{"what's my stop on NVDA", `(<what>|<show>|wheres|where (is|are)) (<my>? ((stop[s] loss?|exit plan) (<of> <my>? <held>)?|target <of> <my>? <held>|{symbol} (stop loss?|target))|my target[s]) (set|at)*`},

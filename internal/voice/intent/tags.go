@@ -21,7 +21,7 @@ var tagActions = map[string]func(d *draft, argument string){
 	"put":       func(d *draft, _ string) { set(d, &d.Right, market.Put) },
 	"structure": func(d *draft, name string) { set(d, &d.Structure, Structure(name)) },
 	"shares":    func(d *draft, _ string) { d.Shares, d.noun = true, true },
-	"options":   func(d *draft, _ string) { d.options = true },
+	"options":   func(d *draft, _ string) { d.Options = true },
 	"owned":     func(d *draft, _ string) { d.owned = true },
 	"floor":     func(d *draft, _ string) { d.floor = true },
 	"terse":     func(d *draft, _ string) { d.invalid = d.invalid || d.doubt > 0 },
@@ -29,6 +29,8 @@ var tagActions = map[string]func(d *draft, argument string){
 	"casual":    func(d *draft, _ string) { d.casual = true },
 	"rare":      func(d *draft, _ string) { d.cost += lastResort },
 	"later":     func(d *draft, _ string) { d.when().weekLater = true },
+	"several":   func(d *draft, _ string) { d.several = true },
+	"out":       func(d *draft, _ string) { d.further = true },
 	"noun":      func(d *draft, _ string) { d.noun = true },
 
 	"one":     func(d *draft, _ string) { set(d, &d.count, market.Dollar); d.article = true },

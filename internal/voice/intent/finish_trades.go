@@ -1,0 +1,68 @@
+package intent
+
+import "outcry/internal/market"
+
+func (d *draft) finishOrder() {
+	if d.secondLeg != "" {
+		d.joinLegs()
+	}
+	if d.owned && d.Side == market.Sell && d.Right == market.Call && d.Structure == "" {
+		d.Structure = CoveredCall
+	}
+	if d.Options && !d.isOption() && d.lacks == "" {
+		d.lacks = RightSlot
+	}
+	switch {
+	case d.Credit && d.Structure != "":
+		set(d, &d.namedSide, market.Sell)
+	case d.debit && d.Structure != "":
+		set(d, &d.namedSide, market.Buy)
+	}
+	d.Credit = false
+	switch {
+	case d.Side == market.Sell && d.namedSide == market.Buy:
+		d.Side = ""
+	case d.namedSide != "":
+		// Traders "buy" a credit spread to open it.
+		d.Side = d.namedSide
+	case d.Side == "" && (d.Structure == CoveredCall || d.Structure == CashSecuredPut || d.Structure == IronCondor):
+		d.Side = market.Sell
+	case d.Side == market.Buy && (d.Structure == CoveredCall || d.Structure == CashSecuredPut):
+		d.Side = ""
+	}
+	// "Sell 100 Apple, stop 240" is a stop order, and must not sell now.
+	if d.Side == market.Sell && !d.isOption() && !d.Opening && (d.Stop != 0 || d.StopPercent != 0 || d.hasTarget()) {
+		d.invalid = true
+	}
+	if !d.sized() {
+		d.cost += lessLikely / 4
+	}
+}
+
+// monthOut is how far a roll goes "out" when no more is said.
+const monthOut = 30
+
+func (d *draft) finishExit() {
+	if d.namedSide != "" {
+		d.Side = d.namedSide.Opposite()
+	}
+	if d.Fraction == 1 {
+		d.Fraction = 0
+	}
+	// "All my Apple" is the whole of one position, and "all my Apple calls" may be several.
+	d.All = d.whole && (d.several || d.isOption() || d.Options)
+	if d.further && !d.RollTo.hasExpiry() {
+		d.RollTo.DaysOut = monthOut
+	}
+}
+
+// joinLegs makes a vertical of "buy the 140 call and sell the 150". Its side is that of the dearer leg.
+func (d *draft) joinLegs() {
+	if d.secondLeg != d.Side.Opposite() || len(d.Strikes) != 2 {
+		d.invalid = true
+		return
+	}
+	if firstIsLower := d.strikes[heldStage][0] == d.Strikes[0]; firstIsLower != (d.Right == market.Call) {
+		d.Side = d.secondLeg
+	}
+}
