@@ -62,7 +62,7 @@ func save(t *testing.T, home config.Home) string {
 }
 
 func restore(t *testing.T, home config.Home, path string) (Summary, error) {
-	return Restore(t.Context(), home, path, time.Now(), func() error { return nil })
+	return Restore(t.Context(), home, path, time.Now())
 }
 
 func TestABackupOfARunningHomeRestoresIntoAnotherLayout(t *testing.T) {
@@ -135,6 +135,21 @@ func TestTheLogOfACrashedDaemonIsKeptAndNotReplayed(t *testing.T) {
 	require.Equal(t, "early,late", marksIn(t, filepath.Join(summary.Replaced, "data", "accounts", "paper", "journal.db")))
 }
 
+func TestEveryAccountInUseComesBackHalted(t *testing.T) {
+	first, second := flatHome(t), flatHome(t)
+	latch := func(home config.Home, kind market.AccountKind) string {
+		return filepath.Join(home.Account(kind), "latch")
+	}
+	journalWith(t, first, "")
+	put(t, latch(first, market.Paper), "clear")
+	put(t, second.Journal(market.Practice), "")
+	_, err := restore(t, second, save(t, first))
+	require.NoError(t, err)
+	require.Contains(t, read(t, latch(second, market.Paper)), "halted: a backup was restored")
+	require.Contains(t, read(t, latch(second, market.Practice)), "halted: a backup was restored")
+	require.NoFileExists(t, latch(second, market.Live))
+}
+
 func zipOf(t *testing.T, comment, name, text string) string {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
@@ -165,7 +180,7 @@ func TestABadBackupChangesNothing(t *testing.T) {
 		home, path := flatHome(t), filepath.Join(t.TempDir(), "bad.zip")
 		put(t, home.File(), "# mine")
 		put(t, path, file)
-		_, err := Restore(t.Context(), home, path, time.Now(), func() error { return errors.New("it got as far as preparing") })
+		_, err := restore(t, home, path)
 		require.ErrorContains(t, err, wanted)
 		require.Equal(t, "# mine", read(t, home.File()))
 	}

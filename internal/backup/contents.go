@@ -22,8 +22,9 @@ const (
 // leftOut is what may lie beside the data, above all when OUTCRY_HOME puts everything in one folder.
 var leftOut = []string{"config.yaml*", "notes", "*keys.yaml*", "logs", "*.address", NamePrefix + "*", replacedFolder}
 
-// transient files mean nothing away from the process that made them.
-var transient = []string{".*", "*.lock", "*.db-wal", "*.db-shm", "*.db-journal"}
+// transient files mean nothing away from the process that made them. The latch is
+// among them, so that an old one that was clear can never undo a halt.
+var transient = []string{".*", "latch", "*.lock", "*.db-wal", "*.db-shm", "*.db-journal"}
 
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {

@@ -9,20 +9,23 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/google/renameio/v2"
 
 	"outcry/internal/config"
+	"outcry/internal/market"
 	"outcry/internal/store"
+	"outcry/internal/trading/desk"
 )
 
 const maxBytes = 16 << 30
 
 // Restore puts back the files of a backup, and deletes no others. Nothing
-// changes until the whole backup has been checked and prepare has returned.
+// changes until the whole backup has been checked and its accounts halted.
 // What it replaces is kept. The caller holds the home's lock.
-func Restore(ctx context.Context, home config.Home, path string, now time.Time, prepare func() error) (Summary, error) {
+func Restore(ctx context.Context, home config.Home, path string, now time.Time) (Summary, error) {
 	archive, err := zip.OpenReader(path)
 	if errors.Is(err, zip.ErrFormat) {
 		return Summary{}, fmt.Errorf("%s is not a whole backup from `outcry backup`", path)
@@ -48,7 +51,7 @@ func Restore(ctx context.Context, home config.Home, path string, now time.Time, 
 	if err != nil {
 		return Summary{}, fmt.Errorf("the current files could not be kept, so nothing was restored: %w", err)
 	}
-	if err := prepare(); err != nil {
+	if err := haltAccounts(home, archive.File); err != nil {
 		return Summary{}, err
 	}
 	for _, entry := range archive.File {
@@ -92,6 +95,23 @@ func unpack(ctx context.Context, entry *zip.File, target string) error {
 		return err
 	}
 	return store.Upgrade(ctx, target)
+}
+
+// haltAccounts keeps an account from trading on an old journal, or on old limits, until the user has looked.
+func haltAccounts(home config.Home, entries []*zip.File) error {
+	for _, kind := range []market.AccountKind{market.Practice, market.Paper, market.Live} {
+		_, absent := os.Stat(home.Journal(kind))
+		restored := slices.ContainsFunc(entries, func(entry *zip.File) bool {
+			place, _ := placeOf(home, entry.Name)
+			return place == home.Journal(kind)
+		})
+		if restored || absent == nil {
+			if err := desk.Trip(home.Account(kind), "a backup was restored"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // sidecars would be read as part of the database that takes their owner's place.

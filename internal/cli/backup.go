@@ -65,12 +65,12 @@ func restoreCommand() *cobra.Command {
 				return fmt.Errorf("%w; stop it before a restore", err)
 			}
 			defer release()
-			summary, err := backup.Restore(cmd.Context(), home, args[0], time.Now(), func() error { return nil })
+			summary, err := backup.Restore(cmd.Context(), home, args[0], time.Now())
 			if err != nil {
 				return err
 			}
 			return show(cmd, summary, fmt.Sprintf("Restored %d files. The ones that they replaced are in %s.\n"+
-				"Trading is halted: start the daemon, compare `outcry status` with the broker, then run `outcry resume`.",
+				"Each account that has been used is halted: start the daemon, compare `outcry status` with the broker, then run `outcry resume`.",
 				summary.Files, summary.Replaced))
 		},
 	}

@@ -11,6 +11,7 @@ import (
 )
 
 func doctorCommand() *cobra.Command {
+	var withOrder bool
 	command := &cobra.Command{
 		Use:   "doctor [PART...]",
 		Short: "Check every part, and say how to fix what fails",
@@ -26,7 +27,7 @@ func doctorCommand() *cobra.Command {
 			}
 			var findings []doctor.Finding
 			counts := map[doctor.Status]int{}
-			doctor.Examine(cmd.Context(), home, parts, func(finding doctor.Finding) {
+			doctor.Examine(cmd.Context(), home, parts, withOrder, func(finding doctor.Finding) {
 				findings = append(findings, finding)
 				counts[finding.Status]++
 				if !wantsJSON(cmd) {
@@ -44,5 +45,6 @@ func doctorCommand() *cobra.Command {
 			return fmt.Errorf("%d of the checks failed", failures)
 		},
 	}
+	command.Flags().BoolVar(&withOrder, "order", false, "also place one order far from the market and cancel it; never on a live account")
 	return command
 }

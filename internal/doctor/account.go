@@ -7,14 +7,13 @@ import (
 
 	"outcry/internal/account"
 	"outcry/internal/config"
+	"outcry/internal/daemon"
 	"outcry/internal/market"
 	"outcry/internal/market/feed"
 	"outcry/internal/trading/desk/inspect"
 )
 
 const (
-	// sampleSymbol is quoted on every feed, and always has options that expire within a month.
-	sampleSymbol = "SPY"
 	maxSkew      = 5 * time.Second
 	spreadsLevel = 3
 )
@@ -74,15 +73,22 @@ func (e *exam) checkMarketData(endpoint feed.Endpoint, today market.Date) {
 	if e.failedOn(err, fix) {
 		return
 	}
-	chain, err := data.Chain(sampleSymbol, today.AddDays(1), today.AddDays(14))
+	chain, err := data.Chain(inspect.Symbol, today.AddDays(1), today.AddDays(14))
 	switch {
 	case e.failedOn(err, fix):
 	case len(chain.Options) == 0:
-		e.fail("the option chain of "+sampleSymbol+" came back empty", fix)
+		e.fail("the option chain of "+inspect.Symbol+" came back empty", fix)
 	default:
-		e.pass("%s is bid %s, with %d options in two weeks; %s", sampleSymbol, chain.Spot.Bid.Dollars(), len(chain.Options), plan)
+		e.pass("%s is bid %s, with %d options in two weeks; %s", inspect.Symbol, chain.Spot.Bid.Dollars(), len(chain.Options), plan)
 	}
 	if plan.Indicative() && endpoint.Kind == market.Live {
 		e.warn("the free option quotes are altered, so they price no live entry", "Say a limit with each option order, or subscribe to OPRA at Alpaca.")
+	}
+}
+
+func (e *exam) tryOrder() {
+	result, err := daemon.Call(e.ctx, e.home, daemon.CallTryOrder, nil, nil)
+	if !e.failedOn(err, "It needs a paper or practice account that is not halted, in market hours. `outcry log` shows each step.") {
+		e.pass("%s", result.Text)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"outcry/internal/config"
 	"outcry/internal/control"
+	"outcry/internal/daemon"
 )
 
 // Status is how a part fared.
@@ -72,8 +73,9 @@ func Parts() []string {
 	return names
 }
 
-// Examine checks the named parts, or all of them, and reports each finding as it is made.
-func Examine(ctx context.Context, home config.Home, names []string, report func(Finding)) {
+// Examine checks the named parts, or all of them, and reports each finding
+// as it is made. Only withOrder makes it send anything to a broker.
+func Examine(ctx context.Context, home config.Home, names []string, withOrder bool, report func(Finding)) {
 	e := &exam{ctx: ctx, home: home, report: report}
 	if !e.openHome() {
 		return
@@ -83,6 +85,10 @@ func Examine(ctx context.Context, home config.Home, names []string, report func(
 			e.part = part.name
 			part.check(e)
 		}
+	}
+	if withOrder && ctx.Err() == nil {
+		e.part = "order"
+		e.tryOrder()
 	}
 }
 
@@ -113,6 +119,6 @@ func (e *exam) failedOn(err error, fix string) bool {
 }
 
 func (e *exam) daemonRuns() bool {
-	_, err := control.Call[any](e.ctx, e.home.Socket(), "status", control.None{}, nil)
+	_, err := control.Call[any](e.ctx, e.home.Socket(), daemon.CallStatus, nil, nil)
 	return !errors.Is(err, control.ErrNotRunning)
 }

@@ -7,7 +7,9 @@ import (
 	"syscall"
 
 	"outcry/internal/backup"
+	"outcry/internal/books"
 	"outcry/internal/dialog"
+	"outcry/internal/lab"
 	"outcry/internal/market"
 	"outcry/internal/models"
 	"outcry/internal/store"
@@ -28,9 +30,11 @@ func (e *exam) checkSettings() {
 	_, listening := dialog.ListeningFor(e.settings, market.Practice)
 	_, profile := models.Open(e.home, e.settings)
 	_, rules := strategy.ReadRules(filepath.Join(e.home.Notes(), strategy.NoteName))
+	_, research := lab.New(e.home, e.settings)
 	sound := true
 	for _, err := range []error{
-		listening, profile, rules,
+		listening, profile, rules, research,
+		e.settings.Section("books", &books.Settings{}),
 		e.settings.Section("breakers", &risk.Limits{}),
 		e.settings.Section("voice", &voice.Settings{}),
 		e.settings.Section("words", &intent.Settings{}),

@@ -13,6 +13,7 @@ import (
 type GPU struct {
 	Name      string
 	MemoryMiB int
+	UsedMiB   int
 }
 
 // gpuProfileMiB lets in the "24 GB" cards that report a little less.
@@ -32,7 +33,7 @@ func (g GPU) String() string {
 func FindGPU() GPU {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	listing, err := exec.CommandContext(ctx, "nvidia-smi", "--query-gpu=memory.total,name", "--format=csv,noheader,nounits").Output()
+	listing, err := exec.CommandContext(ctx, "nvidia-smi", "--query-gpu=memory.total,memory.used,name", "--format=csv,noheader,nounits").Output()
 	if err != nil {
 		return GPU{}
 	}
@@ -42,9 +43,11 @@ func FindGPU() GPU {
 func largestGPU(listing string) GPU {
 	var largest GPU
 	for line := range strings.Lines(listing) {
-		memory, name, _ := strings.Cut(line, ",")
+		memory, rest, _ := strings.Cut(line, ",")
+		used, name, _ := strings.Cut(rest, ",")
 		if mib, err := strconv.Atoi(strings.TrimSpace(memory)); err == nil && mib > largest.MemoryMiB {
 			largest = GPU{Name: strings.TrimSpace(name), MemoryMiB: mib}
+			largest.UsedMiB, _ = strconv.Atoi(strings.TrimSpace(used))
 		}
 	}
 	return largest

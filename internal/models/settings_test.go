@@ -58,11 +58,11 @@ func TestEveryProfileIsWholeAndEveryDownloadIsPinned(t *testing.T) {
 
 func TestTheCardChoosesTheProfile(t *testing.T) {
 	for listing, wanted := range map[string]string{
-		"echo '24576, NVIDIA GeForce RTX 3090'":                  "gpu",
-		"echo '4096, Quadro P1000'; echo '23028, NVIDIA A10'":    "gpu",
-		"echo '12288, RTX 3060'; echo '12288, RTX 3060'":         "cpu",
-		"echo '[N/A], NVIDIA GB10'":                              "cpu",
-		"echo 'NVIDIA-SMI could not talk to the driver'; exit 9": "cpu",
+		"echo '24576, 300, NVIDIA GeForce RTX 3090'":                    "gpu",
+		"echo '4096, 300, Quadro P1000'; echo '23028, 300, NVIDIA A10'": "gpu",
+		"echo '12288, 300, RTX 3060'; echo '12288, 300, RTX 3060'":      "cpu",
+		"echo '[N/A], 300, NVIDIA GB10'":                                "cpu",
+		"echo 'NVIDIA-SMI could not talk to the driver'; exit 9":        "cpu",
 	} {
 		programs := t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(programs, "nvidia-smi"), []byte("#!/bin/sh\n"+listing), 0o700))

@@ -1,5 +1,5 @@
-// Package inspect makes each read that the desk relies on, and sends nothing.
-// It lies under the desk because only there can the broker be imported.
+// Package inspect lets users try Outcry against their own broker. It lies
+// under the desk because only there can the broker be imported.
 package inspect
 
 import (
@@ -20,7 +20,7 @@ type Reading struct {
 	Skew time.Duration
 }
 
-// Read stops at the first call that fails, and names it.
+// Read makes each read that the desk relies on, and sends nothing. It stops at the first call that fails, and names it.
 func Read(endpoint feed.Endpoint, now func() time.Time) (Reading, error) {
 	var reading Reading
 	client, err := broker.New(endpoint)
