@@ -64,7 +64,7 @@ func TryOrder(ctx context.Context, d *desk.Desk, endpoint feed.Endpoint, data *f
 	id := placed.ID
 	err = poll(func() (done bool, err error) {
 		placed, err = client.Order(id)
-		return placed.Status == market.Cancelled, err
+		return placed.Status == market.StatusCanceled, err
 	})
 	if err != nil {
 		return placed, fmt.Errorf("order %s was placed but is not yet cancelled (%w); cancel it at the broker", id, cmp.Or(uncancelled, err))
