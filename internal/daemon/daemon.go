@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -62,6 +63,10 @@ type Daemon struct {
 	Jobs     *jobs.Runner
 	Dialog   *dialog.Dialog
 	Control  control.Server
+	// Notices has every notice since the start, for one reader.
+	Notices <-chan events.Notice
+	// DashboardLink holds a token, so it goes to the console and nowhere else.
+	DashboardLink string
 	// Voice is nil without audio. It is set after the areas are wired, and before their work starts.
 	Voice *voice.Voice
 
@@ -81,6 +86,7 @@ type Daemon struct {
 func Start(ctx context.Context, options Options) (*Daemon, error) {
 	d := newDaemon(ctx, options)
 	notices, _ := events.Subscribe[events.Notice](d.Bus, 1024)
+	d.Notices, _ = events.Subscribe[events.Notice](d.Bus, 1024)
 	err := d.start(
 		d.openAccount, d.openDesk, d.wireDialog, d.watchOverDesk,
 		d.wireAdvisor, d.wireResearch, d.wireBooks, d.wireWeb,
@@ -140,10 +146,15 @@ func (d *Daemon) Now() time.Time { return d.Connection.Now() }
 
 // Greeting says which account this is, and how to be heard.
 func (d *Daemon) Greeting() string {
-	if d.NoAudio {
-		return d.Account.String() + "\nAudio is off. Type here, or use `outcry say`. Try: help"
+	lines := []string{d.Account.String()}
+	if d.DashboardLink != "" {
+		lines = append(lines, "Dashboard: "+d.DashboardLink)
 	}
-	return fmt.Sprintf("%s\nListening mode: %s. Speak or type. Try: help", d.Account, d.Dialog.State().Listening)
+	hearing := "Audio is off, so type"
+	if !d.NoAudio {
+		hearing = fmt.Sprintf("The listening mode is %s. Speak, or type", d.Dialog.State().Listening)
+	}
+	return strings.Join(append(lines, hearing+` here or to "outcry say". Try: help`), "\n")
 }
 
 // spawn runs work from when the daemon has started until it closes. If the

@@ -55,5 +55,8 @@ func (d *Daemon) startListening(notices <-chan events.Notice) (err error) {
 	}
 	d.onClose(d.Voice.Close)
 	d.Dialog.Start(d.Voice, notices)
+	// Replies open with these, so their first sound needs no synthesis.
+	d.Voice.Prepare(voice.Speech{Text: dialog.Sentence(string(d.Account.Kind)+" account") + " Refused.", ReadBack: true})
+	d.Voice.Prepare(voice.Speech{Text: "Sending. Closing. Not sent. Cancelled. Nothing was sent. " + commands.Halted})
 	return nil
 }

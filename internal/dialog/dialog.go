@@ -103,13 +103,14 @@ type Dialog struct {
 type memory struct {
 	order *order
 	// typed is the order last staged by typing, until the typist has been told its fate.
-	typed      *order
-	question   *question
-	suggestion *Offer
-	notSentAt  time.Time
-	haltedAt   time.Time
-	lastSaid   Reply
-	lastSymbol string
+	typed       *order
+	question    *question
+	suggestion  *Offer
+	suggestedAt time.Time
+	notSentAt   time.Time
+	haltedAt    time.Time
+	lastSaid    Reply
+	lastSymbol  string
 	// thinking is the turn that the fallback is answering.
 	thinking *Turn
 }

@@ -12,6 +12,9 @@ import (
 // answerWindow is how long a question, or the offer to restage, stays open.
 const answerWindow = 30 * time.Second
 
+// suggestionLife is how long "that" means the last suggestion.
+const suggestionLife = 10 * time.Minute
+
 // question is one that Outcry has asked.
 type question struct {
 	intent.Command
@@ -54,6 +57,9 @@ func (d *Dialog) accept(turn *Turn) bool {
 		answer = fixed(Reply{Outcome: Refused, Text: reason})
 	} else {
 		answer = d.dispatch(turn)
+	}
+	if answer != nil && turn.Source == Spoken {
+		d.measure("hear", time.Since(turn.heard.End))
 	}
 	if answer != nil {
 		d.begin(turn, answer)
@@ -217,7 +223,7 @@ func (d *Dialog) repeat(turn *Turn) Handler {
 
 func (d *Dialog) takeSuggestion(turn *Turn) Handler {
 	suggestion := d.suggestion
-	if suggestion == nil {
+	if suggestion == nil || !within(d.suggestedAt, suggestionLife) {
 		return fixed(Sayf("I have no order to suggest."))
 	}
 	turn.alwaysConfirm = true

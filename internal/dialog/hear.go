@@ -24,6 +24,7 @@ func (d *Dialog) hear(event voice.Event) {
 	defer d.mu.Unlock()
 	switch event := event.(type) {
 	case voice.Ready:
+		d.state.Microphone, d.state.Speaker, d.state.Lost = event.Microphone, event.Speaker, ""
 		d.setFlag(&d.state.Hearing, true)
 		d.show(Line{Reply: Sayf("Listening on %s, and speaking on %s.", event.Microphone, event.Speaker)})
 	case voice.Lost:
@@ -58,6 +59,7 @@ func (d *Dialog) loseEar(cause string) {
 	}
 	d.dropEarly()
 	clear(d.ear.open)
+	d.state.Lost = cause
 	d.setFlag(&d.state.Hearing, false)
 	d.options.Bus.Publish(events.Notice{At: time.Now(), Kind: events.KindHealth, Text: text})
 }

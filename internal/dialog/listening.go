@@ -77,6 +77,8 @@ func (d *Dialog) meantForUs(turn *Turn) bool {
 		return d.order.recent()
 	case intent.Again:
 		return d.mayRestage()
+	case intent.DoThat:
+		return d.suggestion != nil && within(d.suggestedAt, recentWindow)
 	case intent.Repeat:
 		return d.busy() || d.state.Listening == Open
 	default:

@@ -45,9 +45,11 @@ func (d *Dialog) speak(ctx context.Context, speech voice.Speech) *utterance {
 		if previous != nil {
 			<-previous.over
 		}
+		began := time.Now()
 		played, err := d.voice.Speak(ctx, speech)
 		if err == nil {
 			next.finished = played.Finished
+			d.measure("speak", played.Started.Sub(began))
 		} else if ctx.Err() == nil {
 			d.options.Log.Warn().Err(err).Msg("a reply was not spoken")
 		}

@@ -26,10 +26,26 @@ type Line struct {
 type State struct {
 	Listening Listening `json:"listening"`
 	// Hearing is whether the microphone and the speaker work.
-	Hearing bool `json:"hearing"`
-	Muted   bool `json:"muted"`
+	Hearing    bool   `json:"hearing"`
+	Microphone string `json:"microphone,omitempty"`
+	Speaker    string `json:"speaker,omitempty"`
+	// Lost is why they do not.
+	Lost  string `json:"audio_fault,omitempty"`
+	Muted bool   `json:"muted"`
 	// Quiet keeps all but urgent notices on the screen.
 	Quiet bool `json:"quiet"`
+}
+
+// Timing is how long one stage of a turn took: "hear" from the end of speech
+// to the transcript, "answer" from there to the reply, and "speak" to its first sound.
+type Timing struct {
+	Stage string
+	Took  time.Duration
+}
+
+func (d *Dialog) measure(stage string, took time.Duration) {
+	d.options.Log.Debug().Dur(stage, took).Send()
+	d.options.Bus.Publish(Timing{stage, took})
 }
 
 // State is the present state.

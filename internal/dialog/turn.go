@@ -79,6 +79,9 @@ func (d *Dialog) newTurn(turn *Turn, text string) *Turn {
 		turn.Command = d.order.amended(turn.Command)
 		turn.answers, turn.alwaysConfirm = true, d.order.alwaysConfirm
 	}
+	if turn.Intent == intent.Chain {
+		turn.Symbol = cmp.Or(turn.Symbol, d.lastSymbol)
+	}
 	turn.Text = text
 	return turn
 }
@@ -150,6 +153,7 @@ func (t *Turn) Stream(ctx context.Context, sentence string) {
 func (d *Dialog) begin(turn *Turn, answer Handler) {
 	ctx := turn.open(d.ctx)
 	turn.begun = true
+	began := time.Now()
 	if turn.Source != "" {
 		d.show(Line{Trace: turn.Trace, Source: turn.Source, Command: turn.Command, Reply: Reply{Text: turn.Text}})
 	}
@@ -159,6 +163,7 @@ func (d *Dialog) begin(turn *Turn, answer Handler) {
 		if reply.Outcome == Staged {
 			d.working.Go(func() { d.awaitReadBack(turn, said) })
 		}
+		d.measure("answer", time.Since(began))
 		turn.reply = reply
 		d.record(turn.at, turn.Trace, turn, reply)
 		close(turn.replied)
@@ -221,7 +226,7 @@ func (d *Dialog) remember(turn *Turn, reply Reply) {
 	}
 	d.lastSymbol = cmp.Or(turn.Symbol, d.lastSymbol)
 	if reply.Suggestion != nil {
-		d.suggestion = reply.Suggestion
+		d.suggestion, d.suggestedAt = reply.Suggestion, time.Now()
 	}
 	if reply.Question != nil {
 		d.question = &question{Command: *reply.Question, at: time.Now(), alwaysConfirm: turn.alwaysConfirm || !turn.Addressed}

@@ -18,8 +18,8 @@ type Input struct {
 	Approves string `json:"approves,omitempty"`
 	// Wait makes the reply that of the job which the turn starts, if it starts one.
 	Wait bool `json:"wait,omitempty"`
-	// Offer, if set, is staged in place of routing Text, for a button that names its position exactly.
-	Offer *Offer `json:"-"`
+	// Command, if set, stands in for routing Text, for a button that names its position exactly.
+	Command *intent.Command `json:"-"`
 	// Progress, if set, gets each step of such a job.
 	Progress func(step string) `json:"-"`
 }
@@ -43,8 +43,9 @@ func (d *Dialog) Type(ctx context.Context, input Input) (Exchange, error) {
 	}
 	d.mu.Lock()
 	turn := d.newTurn(&Turn{Source: Typed, input: input, at: time.Now()}, text)
-	if input.Offer != nil {
-		turn.Command, d.suggestion = intent.Command{Text: text, Intent: intent.DoThat}, input.Offer
+	if input.Command != nil {
+		turn.Command, turn.answers, turn.alwaysConfirm = *input.Command, false, true
+		turn.Text = text
 	}
 	d.ear.stirredAt = turn.at
 	accepted := d.ctx.Err() == nil && d.accept(turn)

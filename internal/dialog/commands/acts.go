@@ -32,7 +32,7 @@ func (c *Commands) resume(context.Context, *dialog.Turn) dialog.Reply {
 }
 
 func (c *Commands) cancelOrder(ctx context.Context, turn *dialog.Turn) dialog.Reply {
-	text, err := c.Desk.Cancel(ctx, c.orderSelector(turn.Slots))
+	text, err := c.Desk.Cancel(ctx, orderSelector(turn.Slots))
 	if err != nil {
 		return c.objection(turn.Command, err)
 	}

@@ -136,7 +136,8 @@ func (c *Commands) objection(command intent.Command, err error) dialog.Reply {
 		}
 		for _, working := range c.Desk.Snapshot().Orders {
 			if working.ID == choice.Selector.ID {
-				slots.Level = working.Limit
+				// Level lets "the one at 240" pick it.
+				slots.ID, slots.Level = working.ID, working.Limit
 			}
 		}
 		choices = append(choices, slots)

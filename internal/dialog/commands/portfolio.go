@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shopspring/decimal"
 
@@ -15,6 +16,9 @@ import (
 )
 
 const unread = "I have not been able to read the account from the broker."
+
+// firstPriceWait is how long a new position may go without a price before that is worth remarking on.
+const firstPriceWait = 10 * time.Second
 
 // fromBroker keeps a failed query from being told as an empty account.
 func (c *Commands) fromBroker(answer func(*desk.Snapshot, intent.Slots) dialog.Reply) dialog.Handler {
@@ -57,10 +61,10 @@ func positions(snapshot *desk.Snapshot, slots intent.Slots) dialog.Reply {
 		sentences = append(sentences, dialog.Sentence(positionText(position)+", "+gain(position.Profit)))
 	}
 	heading := "You have " + count(len(found), "position") + "."
-	return dialog.Reply{Text: heading + "\n" + positionTable(found), Speech: heading + " " + firstFew(sentences), Data: found}
+	return dialog.Reply{Text: heading + "\n" + positionTable(found, snapshot.Clock), Speech: heading + " " + firstFew(sentences), Data: found}
 }
 
-func positionTable(positions []desk.Position) string {
+func positionTable(positions []desk.Position, clock market.Clock) string {
 	level := func(price *market.Price) string {
 		if price == nil {
 			return unknown
@@ -70,7 +74,8 @@ func positionTable(positions []desk.Position) string {
 	rows := [][]string{{"position", "entry", "now", "profit", "stop", "target", ""}}
 	for _, p := range positions {
 		var remarks []string
-		for remark, applies := range map[string]bool{"core": p.Core, "not managed": !p.Managed, "closing": p.Closing, "no live price": p.Managed && !p.Priced} {
+		unpriced := p.Managed && !p.Priced && clock.Open && clock.Now.Sub(p.OpenedAt) > firstPriceWait
+		for remark, applies := range map[string]bool{"core": p.Core, "not managed": !p.Managed, "closing": p.Closing, "no live price": unpriced} {
 			if applies {
 				remarks = append(remarks, remark)
 			}

@@ -74,7 +74,7 @@ func (c *Commands) trade(slots intent.Slots) desk.Trade {
 func selector(slots intent.Slots) desk.Selector {
 	series := seriesRequest(slots.Series)
 	return desk.Selector{
-		Symbol: slots.Symbol, Shape: shapeOf(slots), Right: slots.Right, All: slots.All,
+		ID: slots.ID, Symbol: slots.Symbol, Shape: shapeOf(slots), Right: slots.Right, All: slots.All,
 		Strikes: series.Strikes, ExpiryFrom: series.ExpiryFrom, ExpiryTo: series.ExpiryTo,
 	}
 }
@@ -90,15 +90,9 @@ func positionSelector(slots intent.Slots) desk.Selector {
 	return position
 }
 
-// orderSelector takes Level as the present limit, which tells apart two orders in the same thing.
-func (c *Commands) orderSelector(slots intent.Slots) desk.Selector {
+func orderSelector(slots intent.Slots) desk.Selector {
 	order := selector(slots)
 	order.Side = slots.Side
-	for _, working := range c.Desk.Snapshot().Orders {
-		if slots.Level != 0 && working.Limit == slots.Level && working.Legs.Underlying() == slots.Symbol {
-			order.ID = working.ID
-		}
-	}
 	return order
 }
 
@@ -115,7 +109,7 @@ func (c *Commands) action(command intent.Command) desk.Action {
 	case intent.Roll:
 		return roll(slots)
 	case intent.Reprice:
-		return desk.Reprice{Selector: c.orderSelector(slots), Limit: slots.Limit}
+		return desk.Reprice{Selector: orderSelector(slots), Limit: slots.Limit}
 	case intent.MoveStop, intent.MoveTarget:
 		return desk.MoveStop{Selector: positionSelector(slots), Stop: stopOf(slots), Target: targetOf(slots), Breakeven: slots.Breakeven, Remove: slots.NoStop}
 	case intent.AutopilotOn:

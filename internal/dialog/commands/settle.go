@@ -89,6 +89,10 @@ func (c *Commands) fitsPosition(slots intent.Slots) bool {
 		if len(contracts) > 0 && !near(slots.RollTo.Strike, contracts[0].Strike, strikeFactor) {
 			return false
 		}
+		// "Stop at 130" on the 140 calls may well mean the stock, and must not quietly become $1.30.
+		if level := max(slots.Stop, slots.Target); len(contracts) > 0 && level != 0 && near(level, contracts[0].Strike, strikeFactor) {
+			return true
+		}
 		return pricesNear(slots, position.Mark) || pricesNear(slots, position.Entry)
 	})
 }
