@@ -29,8 +29,10 @@ func (c *collector) readDelimited(input io.Reader) error {
 	}
 	separator := c.separatorOf(sample)
 	c.origin.pointIsDecimal = separator == ','
-	records := newRecordReader(text, separator)
+	row := &boundedReader{input: text, refusal: fmt.Errorf("a row is over the limit of %d MiB, or opens a quotation mark and does not close it", maxRowBytes>>20)}
+	records := newRecordReader(row, separator)
 	for {
+		row.left = maxRowBytes
 		cells, err := records.Read()
 		if errors.Is(err, io.EOF) {
 			return nil

@@ -17,6 +17,8 @@ const (
 	MaxRows    = 3_000_000
 	MaxColumns = 1000
 
+	maxRowBytes  = 1 << 20
+	maxTables    = 10_000
 	maxTitleRows = 50
 	sampleBytes  = 64 << 10
 )
@@ -89,7 +91,7 @@ func (c *collector) read(input io.Reader) error {
 		buffered = bufio.NewReader(unpacked)
 	}
 	magic, _ := buffered.Peek(4)
-	bounded := &boundedReader{input: buffered, left: MaxBytes}
+	bounded := &boundedReader{input: buffered, left: MaxBytes, refusal: errTooLarge}
 	switch {
 	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
 		return c.readWorkbook(bounded)
@@ -121,6 +123,9 @@ func (c *collector) add(line int, cells []string) error {
 	if c.open == nil || !numeric {
 		header := c.matcher.best(cells)
 		if header.complete() {
+			if len(c.tables) == maxTables {
+				return fmt.Errorf("it is over the limit of %d header rows", maxTables)
+			}
 			c.open = newTable(c.name, c.origin, header, cells, c.titles)
 			c.tables, c.titles = append(c.tables, c.open), nil
 			return nil
@@ -138,14 +143,15 @@ func (c *collector) add(line int, cells []string) error {
 }
 
 type boundedReader struct {
-	input io.Reader
-	left  int
+	input   io.Reader
+	left    int
+	refusal error
 }
 
 func (b *boundedReader) Read(into []byte) (int, error) {
 	n, err := b.input.Read(into)
 	if b.left -= n; b.left < 0 {
-		return 0, errTooLarge
+		return 0, b.refusal
 	}
 	return n, err
 }

@@ -108,11 +108,13 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"Date,Amount\n2024-01-02,1e999999\n":                      "is not a number",
 		"Date,Amount\n2024-01-02,1,234.50\n":                      "row 2: it has more cells than the header",
 		"Date,Amount,Note\n2024-01-02,1,\"a\n2024-01-03,2,b\n":    "row 2 opens a quotation mark",
+		strings.Repeat(",", 2*maxRowBytes):                        "a row is over the limit of 1 MiB",
+		strings.Repeat("Date,Amount\n", maxTables+1):              "limit of 10000 header rows",
 		"PK\x03\x04junk":                                          "not a readable xlsx",
 		strings.Repeat(",", MaxColumns):                           "limit of 1000 columns",
 	} {
 		_, err := readLedger(text)
-		require.ErrorContains(t, err, want, text)
+		require.ErrorContains(t, err, want)
 	}
 }
 

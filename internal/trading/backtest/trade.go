@@ -1,9 +1,14 @@
 package backtest
 
 import (
+	"errors"
+
 	"outcry/internal/market"
 	"outcry/internal/trading/strategy"
 )
+
+// largestAccount keeps the arithmetic in range.
+const largestAccount = 1e12 * market.Dollar
 
 // position is a course at a size, and how it ended.
 type position struct {
@@ -67,6 +72,8 @@ func (r *Replayer) choose(at *signal, rules *strategy.StructureRules) (*course, 
 	switch {
 	case err != nil || c.skipped != "" || equity <= 0:
 		return c, 0, err
+	case equity > largestAccount:
+		return c, 0, errors.New("the account grew past a trillion dollars, so the bars cannot be right")
 	case r.setup.Quantity > 0:
 		return c, r.setup.Quantity, nil
 	case c.options == nil:

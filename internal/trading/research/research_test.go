@@ -94,6 +94,14 @@ func TestErrorRates(t *testing.T) {
 		return walks.Walk{Seed: seed, Bars: 5000, Volatility: 0.01, Trend: 0.004}
 	})
 	require.GreaterOrEqual(t, edge[research.Confirmed], 40)
+	// For the table in docs/research.md.
+	for _, trend := range []float64{0.003, 0.002} {
+		if testing.Verbose() {
+			verdicts(50, func(seed uint64) walks.Walk {
+				return walks.Walk{Seed: seed, Bars: 5000, Volatility: 0.01, Trend: trend}
+			})
+		}
+	}
 }
 
 // withBox gives the planted edge another last fifth.
