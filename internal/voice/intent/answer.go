@@ -20,7 +20,9 @@ var answerPatterns = map[Slot]string{
 	StrikeSlot:   `the? =some <strike>`,
 	ExpirySlot:   `the? <when>`,
 	ChoiceSlot: `the? ((first|former) =place:1|second =place:2|third =place:3|fourth =place:4|(last|latter) =place:99) one?
-		|<my>? =some =noun (buy =buy|sell =sell|{symbol}|<expiry>|<strike>|<shares>|<option>|{count} (shares|contracts)|(at|a? (stop|target|limit) at?)? {limit})+ one[s]?`,
+		|the? (strike =has:strike|(price|limit) =has:limit|(date|expiry|day) =has:expiry|(dollars|amount) =has:dollars|(quantity|contracts) =has:quantity)
+		|<my>? =some =noun (<verb>|{symbol}|<expiry>|<strike>|<shares>|<option>|{count} (shares|contracts)|<money> worth
+			|(at|a? limit (of|at)? =has:limit)? {limit}|a? stop at? {stop}|a? target at? {target})+ one[s]?`,
 }
 
 var answerGrammars = sync.OnceValue(func() map[Slot]*grammar {
@@ -121,14 +123,18 @@ func (d *draft) describes(choice Slots) bool {
 	expiry := cmp.Or(choice.Expiry, choice.ExpiryFrom)
 	for _, agrees := range []bool{
 		reply.Quantity.IsZero() || reply.Quantity.Equal(choice.Quantity),
+		d.field == "" || choice.Fields()[d.field] != "",
+		reply.Dollars == 0 || reply.Dollars == choice.Dollars,
+		reply.Stop == 0 || reply.Stop == choice.Stop,
+		reply.Target == 0 || reply.Target == choice.Target,
 		reply.Side == "" || reply.Side == choice.Side,
 		reply.Symbol == "" || reply.Symbol == choice.Symbol,
 		reply.Right == "" || reply.Right == choice.Right,
 		reply.Structure == "" || reply.Structure == choice.Structure,
-		!reply.Shares || !choice.isOption(),
+		!reply.Shares || !choice.isOption() && choice.Dollars == 0,
 		reply.Expiry == 0 || reply.Expiry == choice.Expiry,
 		reply.ExpiryFrom == 0 || reply.ExpiryFrom <= expiry && expiry <= reply.ExpiryTo,
-		reply.Strike == 0 || reply.Strike == choice.Strike || slices.Contains(choice.Strikes, reply.Strike),
+		reply.Strike == 0 || reply.Strike == choice.Strike || reply.Strike == choice.RollTo.Strike || slices.Contains(choice.Strikes, reply.Strike),
 		reply.Strikes == nil || slices.Equal(reply.Strikes, choice.Strikes),
 		slices.Contains(numbers, reply.Limit),
 	} {

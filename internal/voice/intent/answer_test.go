@@ -1,6 +1,7 @@
 package intent_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +10,7 @@ import (
 	"outcry/internal/market"
 	"outcry/internal/voice/intent"
 	"outcry/internal/voice/intent/corpus"
+	"outcry/internal/voice/spoken"
 )
 
 func everythingFits(intent.Slots) bool { return true }
@@ -34,6 +36,8 @@ func TestAnswersCompleteTheCommand(t *testing.T) {
 		{"buy 2 NVDA 140 calls at two fifty", "two fifty", "the second one", "order limit=250 quantity=2 right=call side=buy strike=140 symbol=NVDA"},
 		{"buy Intel January 25 calls", "the 25th", "order expiry=2027-01-25 right=call side=buy symbol=INTC"},
 		{"buy Intel January 25 calls", "the 25 strike", "order expiry_from=2027-01-04 expiry_to=2027-01-31 right=call side=buy strike=25 symbol=INTC"},
+		{"buy 2 NVDA calls at 140", "the strike", "order quantity=2 right=call side=buy strike=140 symbol=NVDA (guessed)"},
+		{"buy 5k of VOO", "shares", "order quantity=5000 side=buy symbol=VOO"},
 		{"buy 5k of VOO", "$5,000", "order dollars=5000 side=buy symbol=VOO"},
 	} {
 		command := router.Route(turns[0], corpus.Now)
@@ -44,6 +48,24 @@ func TestAnswersCompleteTheCommand(t *testing.T) {
 		}
 		assert.Equal(t, turns[len(turns)-1], command.String(), turns)
 	}
+}
+
+func TestSayingBackOneOfTheChoicesNarrowsToIt(t *testing.T) {
+	router := newRouter()
+	tried := 0
+	for sentence := range wordings(t) {
+		asked := router.Route(sentence, corpus.Now).Settle(everythingFits)
+		if asked.Missing != intent.ChoiceSlot {
+			continue
+		}
+		for index, choice := range strings.Split(strings.TrimSuffix(asked.Question, "?"), ", or ") {
+			tried++
+			answer, _ := router.Answer(asked, spoken.Words(choice), corpus.Now)
+			narrowed := answer.Intent == intent.Clarify && len(answer.Readings) < len(asked.Readings)
+			assert.True(t, narrowed || answer.Intent == asked.Wanted && assert.ObjectsAreEqual(asked.Readings[index], answer.Slots), "%s: %s: %s", sentence, choice, answer)
+		}
+	}
+	require.Greater(t, tried, 50)
 }
 
 func TestWhatIsNoAnswer(t *testing.T) {
@@ -89,7 +111,7 @@ func TestTheMarketSettlesANumber(t *testing.T) {
 	require.Equal(t, "order limit=2.5 quantity=100 side=buy symbol=PLUG (guessed)", heard.Settle(near(2*market.Dollar)).String())
 	require.Equal(t, "order limit=250 quantity=100 side=buy symbol=PLUG", heard.Settle(near(240*market.Dollar)).String())
 	require.Equal(t, "order limit=250 quantity=100 side=buy symbol=PLUG", heard.Settle(near(30*market.Dollar)).String())
-	require.Equal(t, "At $250, or at $2.50?", heard.Settle(everythingFits).Question)
+	require.Equal(t, "A limit of $250, or a limit of $2.50?", heard.Settle(everythingFits).Question)
 }
 
 func TestAmendments(t *testing.T) {

@@ -44,8 +44,9 @@ type draft struct {
 	clarity     clarity
 	// namedSide is what a name such as "bull put spread" implies.
 	namedSide, secondLeg market.Side
-	// place is "the second" in an answer, from one; the last is -1.
+	// place is "the second" in an answer, from one, and field is the slot named by "the strike".
 	place int
+	field string
 
 	noun, unknown, article, some, struck, strikeAfterAt                                                          bool
 	closing, debit, past, request, hedged                                                                        bool

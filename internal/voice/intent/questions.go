@@ -41,7 +41,12 @@ func (c Command) ask(slot Slot) Command {
 // aspects describe a reading, in the order that a trader says them.
 var aspects = []func(Slots) string{
 	func(s Slots) string { return string(s.Side) },
-	func(s Slots) string { return unless(s.Quantity.IsZero(), s.Quantity.String()) },
+	func(s Slots) string {
+		if s.isOption() {
+			return unless(s.Quantity.IsZero(), s.Quantity.String()+" contracts")
+		}
+		return unless(s.Quantity.IsZero(), s.Quantity.String()+" shares")
+	},
 	func(s Slots) string { return unless(s.Dollars == 0, s.Dollars.Dollars()+" worth") },
 	func(s Slots) string { return s.Symbol },
 	func(s Slots) string { return s.describeExpiry() },
@@ -51,7 +56,7 @@ var aspects = []func(Slots) string{
 	},
 	func(s Slots) string { return s.RollTo.describeExpiry() },
 	func(s Slots) string { return s.RollTo.describeStrikes() },
-	func(s Slots) string { return unless(s.Limit == 0, "at "+s.Limit.Dollars()) },
+	func(s Slots) string { return unless(s.Limit == 0, "a limit of "+s.Limit.Dollars()) },
 	func(s Slots) string { return unless(s.Stop == 0, "a stop at "+s.Stop.Dollars()) },
 	func(s Slots) string { return unless(s.Target == 0, "a target at "+s.Target.Dollars()) },
 	func(s Slots) string { return unless(s.Level == 0, s.Level.Dollars()) },
@@ -78,7 +83,7 @@ func (s Series) describeStrikes() string {
 	return unless(strikes == nil, strings.Join(strikes, "/")+" strike")
 }
 
-// whichOf asks between readings by what tells them apart: "At $2.50, or at $250?"
+// whichOf asks between readings by what tells them apart: "A limit of $2.50, or a limit of $250?"
 func whichOf(choices []Slots) string {
 	described := make([][]string, len(choices))
 	for _, aspect := range aspects {

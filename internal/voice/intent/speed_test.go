@@ -54,6 +54,7 @@ func BenchmarkRoute(b *testing.B) {
 				router.Route(kind.lines[len(times)%len(kind.lines)], corpus.Now)
 				times = append(times, time.Since(start))
 			}
+			// Each line's best time shows the router without the machine's other work.
 			best := slices.Clone(times[:min(len(times), len(kind.lines))])
 			for at, took := range times {
 				best[at%len(best)] = min(best[at%len(best)], took)

@@ -31,6 +31,7 @@ var tagActions = map[string]func(d *draft, argument string){
 	"later":     func(d *draft, _ string) { d.when().weekLater = true },
 	"several":   func(d *draft, _ string) { d.several = true },
 	"out":       func(d *draft, _ string) { d.further = true },
+	"has":       func(d *draft, field string) { d.field = field },
 	"noun":      func(d *draft, _ string) { d.noun = true },
 
 	"one":     func(d *draft, _ string) { set(d, &d.count, market.Dollar); d.article = true },
