@@ -47,6 +47,7 @@ func (d *Daemon) serveControl() error {
 		control.Handle(&d.Control, CallHalt, d.halt)
 		control.Handle(&d.Control, CallResume, d.resume)
 		control.Handle(&d.Control, CallFlatten, d.flatten)
+		control.Handle(&d.Control, CallTryOrder, d.tryOrder)
 	}
 	if d.Dialog != nil {
 		control.Handle(&d.Control, CallSay, d.say)

@@ -16,6 +16,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"outcry/internal/account"
+	"outcry/internal/books"
 	"outcry/internal/config"
 	"outcry/internal/control"
 	"outcry/internal/dialog"
@@ -63,6 +64,8 @@ type Daemon struct {
 	Jobs     *jobs.Runner
 	Dialog   *dialog.Dialog
 	Control  control.Server
+	// Books is nil if they could not be opened.
+	Books *books.Books
 	// Notices has every notice since the start, for one reader.
 	Notices <-chan events.Notice
 	// DashboardLink holds a token, so it goes to the console and nowhere else.

@@ -19,7 +19,7 @@ func TestQuestionsAboutTheMarket(t *testing.T) {
 		f.say("quote Nvidia", "NVDA is $135", "today")
 		f.say("show the chain", "NVDA is $135", "| call bid", "| put bid", "\n135 ")
 		f.say("NVDA February put chain", "February 19 options")
-		quote := f.broker.Quote("NVDA270115C00140000")
+		quote, _ := f.broker.Quote("NVDA270115C00140000")
 		f.say("quote the NVDA January 15 140 call", "bid "+quote.Bid.Dollars()+", ask "+quote.Ask.Dollars())
 		f.say("quote the NVDA January 15 141 call", "No 141 strike is listed; the nearest is the NVDA January 15 140 call.")
 		f.say("quote the NVDA January 14 140 call", "no options that expire on January 14")

@@ -74,7 +74,7 @@ func (c *Commands) trade(slots intent.Slots) desk.Trade {
 func selector(slots intent.Slots) desk.Selector {
 	series := seriesRequest(slots.Series)
 	return desk.Selector{
-		ID: slots.ID, Symbol: slots.Symbol, Shape: shapeOf(slots), Right: slots.Right, All: slots.All,
+		ID: slots.ID, Symbol: slots.Symbol, Shape: shapeOf(slots), Right: slots.Right, Options: slots.Options, All: slots.All,
 		Strikes: series.Strikes, ExpiryFrom: series.ExpiryFrom, ExpiryTo: series.ExpiryTo,
 	}
 }
@@ -133,7 +133,7 @@ func roll(slots intent.Slots) desk.Roll {
 
 // naming changes the slots to name these legs exactly.
 func naming(slots intent.Slots, legs strategy.Legs) intent.Slots {
-	slots.Symbol, slots.Shares, slots.All = legs.Underlying(), legs.AreShares(), false
+	slots.Symbol, slots.Shares, slots.Options, slots.All = legs.Underlying(), legs.AreShares(), false, false
 	slots.Series, slots.Right = intent.Series{Expiry: legs.Expiry()}, ""
 	shape := legs.Shape()
 	for _, contract := range legs.Contracts() {
