@@ -3,7 +3,6 @@ package endtoend
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -21,32 +20,25 @@ import (
 	"outcry/internal/testenv"
 	"outcry/internal/voice/audio"
 	"outcry/internal/voice/bench"
+	"outcry/internal/voice/voicetest"
 )
 
-// box is an installation with a home of its own, and no keys.
+// box is an installation with a home of its own, on the practice account.
 type box struct {
 	t           *testing.T
 	home        string
 	program     string
 	environment []string
-	studio      *bench.Studio
 }
 
-func newBox(t *testing.T, settings string) *box {
-	cache := modelstest.Cache(t)
+func newBox(t *testing.T) *box {
+	modelstest.Kit(t)
 	child, err := audio.Program()
 	require.NoError(t, err)
-	// A socket's path must be short, and a test's own folder is named after the test.
-	home, err := os.MkdirTemp("", "outcry")
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(home) })
+	home := voicetest.ShortFolder(t)
 	// One thread, since more would spin against the other tests.
-	require.NoError(t, config.WriteFile(filepath.Join(home, "config.yaml"), []byte("account: {kind: practice}\nvoice: {threads: 1}\n"+settings)))
-	studio, err := bench.NewStudio(t.Context(), cache)
-	require.NoError(t, err)
-	studio.Steady = true
-	t.Cleanup(studio.Close)
-	return &box{t, home, filepath.Join(filepath.Dir(child), "outcry"), append(os.Environ(), "OUTCRY_HOME="+home, "OUTCRY_PROFILE=test"), studio}
+	require.NoError(t, config.WriteFile(filepath.Join(home, "config.yaml"), []byte("account: {kind: practice}\nvoice: {threads: 1}\n")))
+	return &box{t, home, filepath.Join(filepath.Dir(child), "outcry"), append(os.Environ(), "OUTCRY_HOME="+home, "OUTCRY_PROFILE=test")}
 }
 
 func (b *box) command(program string, args ...string) *exec.Cmd {
@@ -64,19 +56,6 @@ func (b *box) run(input []byte, program string, args ...string) []byte {
 	output, err := command.Output()
 	require.NoError(b.t, err, "%s %s: %s", program, args, &complaint)
 	return output
-}
-
-// speech is the user's sentences, with a pause after each, as raw samples.
-func (b *box) speech(pause time.Duration, sentences ...string) []byte {
-	samples := bench.Silence(100 * time.Millisecond)
-	for _, sentence := range sentences {
-		said, err := b.studio.Record(sentence, 0, 1)
-		require.NoError(b.t, err)
-		samples = slices.Concat(samples, said, bench.Silence(pause))
-	}
-	raw, err := binary.Append(nil, binary.LittleEndian, samples)
-	require.NoError(b.t, err)
-	return raw
 }
 
 // save writes raw samples as a sound file, in the format that sox's options give.
@@ -102,8 +81,8 @@ func (b *box) route(files ...string) (results []routed) {
 }
 
 func TestAFileGivesTheSameCommandsHoweverItWasSaved(t *testing.T) {
-	b := newBox(t, "")
-	raw := b.speech(time.Second, "Sell fifty shares of Tesla.", "Show my positions.")
+	b := newBox(t)
+	raw := voicetest.NewUser(t).Speech(time.Second, "Sell fifty shares of Tesla.", "Show my positions.")
 	for name, format := range map[string]string{
 		"usual.wav": "-r 16000 -b 16", "studio.wav": "-r 96000 -b 24 -c 2", "float.wav": "-r 48000 -b 32 -e float",
 		"with space.flac": "-r 44100", "memo.ogg": "-r 44100 -c 2",
@@ -116,7 +95,7 @@ func TestAFileGivesTheSameCommandsHoweverItWasSaved(t *testing.T) {
 }
 
 func TestAFileThatIsNotSoundIsNamed(t *testing.T) {
-	b := newBox(t, "")
+	b := newBox(t)
 	for _, name := range []string{"config.yaml", "absent.wav"} {
 		complaint, err := b.command(b.program, "route", "--audio", filepath.Join(b.home, name)).CombinedOutput()
 		require.Error(t, err)
@@ -125,13 +104,13 @@ func TestAFileThatIsNotSoundIsNamed(t *testing.T) {
 }
 
 func TestADeadMicrophoneBringsNoTextNotEvenThePrompt(t *testing.T) {
-	b := newBox(t, "")
+	b := newBox(t)
 	require.Empty(t, b.route(b.save(make([]byte, 4*5*bench.Rate), "zeros.wav"), b.save(nil, "empty.wav")))
 }
 
 func TestOneQuickWordIsHeard(t *testing.T) {
-	b := newBox(t, "")
-	results := b.route(b.save(b.speech(time.Second, "Cancel.", "No."), "quick.wav"))
+	b := newBox(t)
+	results := b.route(b.save(voicetest.NewUser(t).Speech(time.Second, "Cancel.", "No."), "quick.wav"))
 	require.Len(t, results, 2)
 	for _, result := range results {
 		require.Equal(t, "cancel", result.Intent, result.Text)
@@ -150,7 +129,7 @@ func TestRealPeopleAndRoomsOrderNothingButCanWakeIt(t *testing.T) {
 			require.NoError(t, err)
 			require.NotEmpty(t, files)
 			woken := map[string]bool{}
-			for _, result := range newBox(t, "").route(files...) {
+			for _, result := range newBox(t).route(files...) {
 				require.NotContains(t, risky, result.Intent, "%s: %s", result.File, result.Text)
 				require.NotEqual(t, "halt", result.Intent, "%s: %s", result.File, result.Text)
 				if result.Addressed {

@@ -1,0 +1,114 @@
+package endtoend
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"outcry/internal/voice/decode"
+	"outcry/internal/voice/spoken"
+)
+
+const sharesOrder = "Computer, buy twenty shares of Intel."
+
+func (s *session) requireHeld(symbol, quantity string) {
+	s.t.Helper()
+	s.awaitLine("Bought")
+	now := s.status()
+	require.Len(s.t, now.Positions, 1, s.conversation())
+	require.Regexp(s.t, symbol, now.Positions[0].Symbol)
+	require.Equal(s.t, quantity, now.Positions[0].Quantity)
+	require.Empty(s.t, now.Orders)
+}
+
+// The microphone hears the speaker throughout, as on a desk with no headphones.
+func TestASpokenOrderIsReadBackConfirmedAndFilledOnce(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, true)
+	s.runDaemon()
+	s.run(nil, s.program, "practice", "price", "NVDA", "140")
+	const order = "Buy two Nvidia one forty calls."
+
+	s.ask("staged", order)
+	s.ask("cancelled", "Don't send it.")
+	s.ask("not_sent", "Send it.")
+	s.requireNothingSent()
+
+	readBack := s.ask("staged", order)
+	s.ask("sent", "Send it.")
+	s.requireHeld(`^NVDA\d{6}C00140000$`, "2")
+	s.room.Reply()
+	s.ask("not_sent", "Send it.")
+	require.Equal(t, "2", s.status().Positions[0].Quantity)
+	require.Empty(t, s.status().Orders)
+
+	var heard []string
+	for _, result := range s.route(s.save(readBack, "read-back.wav")) {
+		heard = append(heard, decode.Words(spoken.Words(result.Text))...)
+	}
+	require.Regexp(t, `\btwo\b.* one (hundred )?forty calls?`, strings.Join(heard, " "))
+	require.Equal(t, 6, strings.Count(s.conversation(), "spoken "), "Outcry took its own voice for a turn:\n%s", s.conversation())
+}
+
+func TestALateOrRetractedConfirmationSendsNothing(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, false)
+	s.runDaemon()
+	s.ask("staged", sharesOrder)
+	s.beginTurn()
+	s.room.Say("Send it.", "No, wait.")
+	require.Eventually(t, func() bool { return s.status().Staged == nil }, 2*time.Minute, time.Second)
+	s.requireNothingSent()
+
+	s.ask("staged", sharesOrder)
+	require.Eventually(t, func() bool { return s.status().Staged == nil }, 2*time.Minute, time.Second)
+	s.ask("not_sent", "Send it.")
+	s.requireNothingSent()
+}
+
+func TestInAutopilotAnAddressedOrderGoesUnconfirmed(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, false)
+	s.runDaemon()
+	s.ask("staged", "Computer, turn on autopilot.")
+	require.Equal(t, "confirm", s.status().Mode)
+	s.ask("sent", "Send it.")
+	require.Equal(t, "autopilot", s.status().Mode)
+	s.ask("staged", sharesOrder)
+	s.requireHeld("^INTC$", "20")
+}
+
+func TestKillingTheAudioChildDropsTheStagedOrderAndOutcryHearsAgain(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, false)
+	s.runDaemon()
+	s.room.Say(sharesOrder)
+	s.awaitLine("staged")
+	s.beginTurn()
+	killedAt := time.Now()
+	require.NoError(t, syscall.Kill(s.audioChild(), syscall.SIGKILL))
+	s.awaitLine("The staged order was dropped")
+	require.Nil(t, s.status().Staged)
+	s.awaitLine("Listening on")
+	t.Logf("hearing again after %s", time.Since(killedAt))
+	s.ask("not_sent", "Send it.")
+	s.requireNothingSent()
+}
+
+func TestSpeechOverTheReadBackCanCancelButNeverConfirm(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, false)
+	s.runDaemon()
+	for interruption, outcome := range map[string]string{"Send it.": "not_sent", "Cancel.": "cancelled"} {
+		s.room.Speech(0, interruption)
+		s.beginTurn()
+		s.room.Say(sharesOrder)
+		s.awaitLine("staged")
+		s.ask(outcome, interruption)
+		require.Nil(t, s.status().Staged)
+	}
+	s.requireNothingSent()
+}
