@@ -97,12 +97,11 @@ func senseOf(command intent.Command) audio.Sense {
 	switch {
 	case slices.Contains(neverGuessed, command.Intent):
 		return audio.Verbatim
-	case command.Intent == intent.None:
-		return audio.NoSense
-	case command.Intent == intent.Clarify:
-		return audio.Incomplete
-	case command.Guessed:
-		return audio.Repaired
+	case command.Intent == intent.None || command.Intent == intent.Clarify || command.Guessed:
+		return audio.Unclear
+	case command.Intent == intent.Order && !command.Shares && len(command.Fields()) <= 2:
+		// A side and a name alone are a sound away from much ordinary talk: "led by Apple".
+		return audio.Verbatim
 	}
 	return audio.Command
 }

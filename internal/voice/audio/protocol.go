@@ -105,16 +105,12 @@ type Sense int
 
 // The senses, from least to most.
 const (
-	// NoSense matches no command.
-	NoSense Sense = iota
-	// Incomplete is a command with something missing.
-	Incomplete
-	// Repaired is a command once a word has been guessed.
-	Repaired
+	// Unclear is no command, one with something missing, or one that the router had to guess at.
+	Unclear Sense = iota
 	// Command is a command as it stands.
 	Command
-	// Verbatim counts only when it is what Whisper wrote unaided: the confirm
-	// phrase, a halt, a negation. No second reading may produce or replace it.
+	// Verbatim counts only when it is what Whisper wrote unaided, as the confirm
+	// phrase must be. No second reading may produce or replace it.
 	Verbatim
 )
 

@@ -59,19 +59,21 @@ func (r Report) String() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	row := func(format string, args ...any) { _, _ = fmt.Fprintf(table, format+"\n", args...) }
-	misses := func(name string, score *Accuracy) {
-		if score == nil {
-			return
-		}
-		row("%s: %d of %d exactly right", name, score.Right, score.Commands)
-		for _, miss := range score.Misses {
+	list := func(misses []Miss, format string, args ...any) {
+		row(format, args...)
+		for _, miss := range misses {
 			row("  said %q, heard %q", miss.Spoken, miss.Heard)
 		}
 	}
-	misses("Clean", r.Clean)
-	misses("In noise", r.Noisy)
+	if r.Clean != nil {
+		list(r.Clean.Misses, "Clean: %d of %d exactly right", r.Clean.Right, r.Clean.Commands)
+	}
+	if r.Noisy != nil {
+		list(r.Noisy.Misses, "In noise: %d of %d exactly right", r.Noisy.Right, r.Noisy.Commands)
+	}
 	if r.Talk != nil {
-		row("Market talk staged %q and acted on %q", r.Talk.Staged, r.Talk.Acted)
+		list(r.Talk.Staged, "Market talk that would be read back: %d", len(r.Talk.Staged))
+		list(r.Talk.Acted, "Market talk that would be obeyed: %d", len(r.Talk.Acted))
 	}
 	if r.Outcry != nil {
 		stages := func(name string, l *Latency) {

@@ -33,8 +33,8 @@ type Run struct {
 type Talk struct {
 	Minutes float64 `json:"minutes"`
 	// Staged would have been read back, and Acted would have been obeyed.
-	Staged []string `json:"staged"`
-	Acted  []string `json:"acted"`
+	Staged []Miss `json:"staged"`
+	Acted  []Miss `json:"acted"`
 }
 
 // Measure runs each part in turn.
@@ -107,14 +107,14 @@ func (r Run) listen(ctx context.Context, studio *Studio, report *Report) (err er
 
 // overhear leaves a full pause after each sentence, which gives each its best chance of passing for a command.
 func (r Run) overhear(listener Listener, studio *Studio) (*Talk, error) {
-	talk, sentences := &Talk{Staged: []string{}, Acted: []string{}}, corpus.MarketTalk(r.Talk)
+	talk, sentences := &Talk{Staged: []Miss{}, Acted: []Miss{}}, corpus.MarketTalk(r.Talk)
 	r.Progress("hearing market talk")
 	for n, sentence := range sentences {
 		speech, err := studio.Record(sentence, n%heldOutVoice, 1)
 		if err != nil {
 			return nil, err
 		}
-		commands, _, err := listener.Commands(speech)
+		commands, text, err := listener.Commands(speech)
 		if err != nil {
 			return nil, err
 		}
@@ -122,9 +122,9 @@ func (r Run) overhear(listener Listener, studio *Studio) (*Talk, error) {
 		for _, command := range commands {
 			switch {
 			case command.Addressed || slices.Contains(alwaysHeard, command.Intent):
-				talk.Acted = append(talk.Acted, sentence)
+				talk.Acted = append(talk.Acted, Miss{sentence, text, commands})
 			case slices.Contains(staging, command.Intent):
-				talk.Staged = append(talk.Staged, sentence)
+				talk.Staged = append(talk.Staged, Miss{sentence, text, commands})
 			}
 		}
 	}

@@ -171,7 +171,7 @@ func (d *Decoder) text(tokens []Token) string {
 // Whisper writes what is not speech as [BLANK_AUDIO], (door closes), *cough* or between notes.
 var soundTag = regexp.MustCompile(`\[[^\]]*\]?|\([^)]*\)?|\*[^*]*\*|♪[^♪]*♪?`)
 
-// speechIn drops sound tags, and text that recites the prompt.
+// speechIn drops sound tags, text that recites the prompt, and a stutter.
 func (d *Decoder) speechIn(text string) string {
 	text = strings.Join(strings.Fields(strings.ToValidUTF8(soundTag.ReplaceAllString(text, " "), "")), " ")
 	words := Words(text)
@@ -185,6 +185,10 @@ func (d *Decoder) speechIn(text string) string {
 	}
 	if len(words) == 0 {
 		return ""
+	}
+	// In a short window Whisper sometimes writes a sentence twice. People repeat only short ones.
+	if half := len(words) / 2; half > 2 && slices.Equal(words[:half], words[half:]) {
+		return strings.Join(words[:half], " ")
 	}
 	return text
 }

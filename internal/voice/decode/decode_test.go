@@ -91,18 +91,21 @@ func read(t testing.TB, model *script) Reading {
 
 func TestReadings(t *testing.T) {
 	for steps, want := range map[string]Reading{
-		"buy ten Meta":                         {Text: "buy ten Meta"},
-		"buy 10|ten:3 Meta":                    {Text: "buy ten Meta"},
-		"I|buy:3 ten matter|Meta:3":            {Text: "buy ten Meta", Guessed: true},
-		"buy ten milk|Meta:20":                 {Text: "buy ten milk"},
-		"buy Meta pots|puts:3|calls:3.2":       {Text: "buy Meta puts", Rival: "buy Meta calls", Guessed: true},
-		"buy Meta pots|puts:0.1|calls:3":       {Text: "buy Meta puts", Guessed: true},
-		"sand|send:0.1 it":                     {Text: "sand it"},
-		"don't|please:0.1 buy ten Meta":        {Text: "don't buy ten Meta"},
-		"pencil|cancel:0.1":                    {Text: "pencil"},
-		"[BLANK_AUDIO]":                        {},
-		"(dog barks) cancel":                   {Text: "cancel"},
-		"Buy, sell, shares, calls, puts, Meta": {},
+		"buy ten Meta":                          {Text: "buy ten Meta"},
+		"buy 10|ten:3 Meta":                     {Text: "buy ten Meta"},
+		"I|buy:3 ten matter|Meta:3":             {Text: "buy ten Meta", Guessed: true},
+		"buy ten milk|Meta:20":                  {Text: "buy ten milk"},
+		"buy Meta pots|puts:3|calls:3.2":        {Text: "buy Meta puts", Rival: "buy Meta calls", Guessed: true},
+		"buy Meta pots|puts:0.1|calls:3":        {Text: "buy Meta puts", Guessed: true},
+		"sand|send:0.1 it":                      {Text: "sand it"},
+		"don't|please:0.1 buy ten Meta":         {Text: "don't buy ten Meta"},
+		"pencil|cancel:0.1":                     {Text: "pencil"},
+		"buy ten figs buy ten figs":             {Text: "buy ten figs"},
+		"send it send it":                       {Text: "send it send it"},
+		"unfortunately|please:0.1 buy ten Meta": {Text: "unfortunately buy ten Meta"},
+		"[BLANK_AUDIO]":                         {},
+		"(dog barks) cancel":                    {Text: "cancel"},
+		"Buy, sell, shares, calls, puts, Meta":  {},
 	} {
 		require.Equal(t, want, read(t, hearing(steps)), steps)
 	}

@@ -79,8 +79,7 @@ func (d *Decoder) secondReading(first path, text string, limit int, stale func()
 			return best, "", err
 		}
 		verdict := d.judge.Judge(found)
-		// One word is too little to tell a guess from noise.
-		if verdict.Sense != audio.Command || len(Words(found)) < 2 || negations(found) < negations(text) {
+		if verdict.Sense != audio.Command || !canReplace(text, found) {
 			continue
 		}
 		if best == "" {
@@ -89,6 +88,13 @@ func (d *Decoder) secondReading(first path, text string, limit int, stale func()
 			return best, found, nil
 		}
 	}
+}
+
+// canReplace keeps a guess from leaving out what made the speech no command:
+// a negation, or the rest of a sentence. One word is too little to tell from noise.
+func canReplace(heard, guess string) bool {
+	letters := func(text string) int { return len(strings.Join(Words(text), "")) }
+	return len(Words(guess)) > 1 && negations(guess) >= negations(heard) && 4*letters(guess) >= 3*letters(heard)
 }
 
 // next is the likeliest whole text not yet returned, or empty if there is none within the bound.

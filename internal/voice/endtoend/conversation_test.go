@@ -16,7 +16,7 @@ const sharesOrder = "Computer, buy twenty shares of Intel."
 
 func (s *session) requireHeld(symbol, quantity string) {
 	s.t.Helper()
-	s.awaitLine("Bought")
+	s.awaitLine("Filled")
 	now := s.status()
 	require.Len(s.t, now.Positions, 1, s.conversation())
 	require.Regexp(s.t, symbol, now.Positions[0].Symbol)
@@ -58,9 +58,7 @@ func TestALateOrRetractedConfirmationSendsNothing(t *testing.T) {
 	s := newSession(t, false)
 	s.runDaemon()
 	s.ask("staged", sharesOrder)
-	s.beginTurn()
-	s.room.Say("Send it.", "No, wait.")
-	require.Eventually(t, func() bool { return s.status().Staged == nil }, 2*time.Minute, time.Second)
+	s.ask("cancelled", "Send it.", "No, wait.")
 	s.requireNothingSent()
 
 	s.ask("staged", sharesOrder)
