@@ -101,7 +101,7 @@ func requireSpokenOrder(t *testing.T, prefix string) {
 	await("the fill", func() bool { return len(status.Positions) == 1 && status.Positions[0].Quantity == "20" })
 	require.Equal(t, "INTC", status.Positions[0].Symbol)
 
-	require.GreaterOrEqual(t, len(sessionOf(daemon.Process.Pid)), 4, "the daemon, its ear, its voice and Ollama")
+	require.GreaterOrEqual(t, len(sessionOf(daemon.Process.Pid)), 3, "the daemon, its ear and its voice")
 	require.NoError(t, daemon.Process.Signal(syscall.SIGTERM))
 	require.NoError(t, daemon.Wait())
 	require.Empty(t, sessionOf(daemon.Process.Pid))
