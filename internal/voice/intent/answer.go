@@ -121,7 +121,7 @@ func (d *draft) describes(choice Slots) bool {
 		numbers = append(numbers, market.PriceFromDecimal(choice.Quantity))
 	}
 	expiry := cmp.Or(choice.Expiry, choice.ExpiryFrom)
-	for _, agrees := range []bool{
+	return !slices.Contains([]bool{
 		reply.Quantity.IsZero() || reply.Quantity.Equal(choice.Quantity),
 		d.field == "" || choice.Fields()[d.field] != "",
 		reply.Dollars == 0 || reply.Dollars == choice.Dollars,
@@ -137,10 +137,5 @@ func (d *draft) describes(choice Slots) bool {
 		reply.Strike == 0 || reply.Strike == choice.Strike || reply.Strike == choice.RollTo.Strike || slices.Contains(choice.Strikes, reply.Strike),
 		reply.Strikes == nil || slices.Equal(reply.Strikes, choice.Strikes),
 		slices.Contains(numbers, reply.Limit),
-	} {
-		if !agrees {
-			return false
-		}
-	}
-	return true
+	}, false)
 }

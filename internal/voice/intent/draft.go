@@ -29,6 +29,7 @@ type draft struct {
 	pattern int
 	intent  Intent
 	invalid bool
+	cues    cue
 	// cost and doubt are as in wordexp. lacks is a slot that was spoken, but unusably.
 	cost, doubt int32
 	rewritten   bool
@@ -47,10 +48,6 @@ type draft struct {
 	// place is "the second" in an answer, from one, and field is the slot named by "the strike".
 	place int
 	field string
-
-	noun, unknown, article, some, struck, strikeAfterAt                                                          bool
-	closing, debit, past, request, hedged                                                                        bool
-	needsSize, needsStruck, needsPick, bareStrike, owned, ceiling, floor, casual, shaky, whole, several, further bool
 }
 
 const mostStrikes = 4
@@ -76,12 +73,17 @@ func (d *draft) series() *Series {
 
 func (d *draft) setSymbol(v value) {
 	set(d, &d.Symbol, v.symbol)
-	d.clarity, d.shaky = v.clarity, d.shaky || v.guessed
+	d.clarity = v.clarity
+	if v.guessed {
+		d.cues |= guessedSubject
+	}
 }
 
 func (d *draft) setCount(v value) {
 	set(d, &d.count, v.Value)
-	d.shaky = d.shaky || v.guessed
+	if v.guessed {
+		d.cues |= guessedSubject
+	}
 	if v.Value == 0 {
 		d.lacks = QuantitySlot
 	}
@@ -115,8 +117,8 @@ func (d *draft) addStrike(v value) {
 		return
 	}
 	// In "buy 140 calls" the number is the size.
-	if v.Form != spoken.Money && d.count == 0 && !d.some && d.Symbol == "" && !d.noun && d.whens[stage].ways() == 0 && d.strikeCount[stage] == 0 {
-		d.bareStrike = true
+	if v.Form != spoken.Money && d.count == 0 && !d.has(openSize) && d.Symbol == "" && !d.has(tradingNoun) && d.whens[stage].ways() == 0 && d.strikeCount[stage] == 0 {
+		d.cues |= leadingStrike
 	}
 	d.strikes[stage][d.strikeCount[stage]] = v.Value
 	d.strikeCount[stage]++

@@ -31,7 +31,7 @@ func (d *draft) finishStrikes() {
 		series.Strikes = slices.Compact(slices.Sorted(slices.Values(strikes)))
 		d.invalid = d.invalid || len(series.Strikes) != len(strikes) || series.Strikes[len(strikes)-1] > 2*series.Strikes[0]
 	}
-	if d.strikeAfterAt && !d.struck && d.Strike != 0 {
+	if d.has(strikeAfterAt) && !d.has(struck) && d.Strike != 0 {
 		d.rankStrikeAfterAt()
 	}
 }
@@ -58,7 +58,7 @@ const (
 func (d *draft) finishDates() {
 	held := d.whens[heldStage]
 	from := d.today
-	if d.past {
+	if d.has(past) {
 		from = from.AddDays(-lookBack)
 	}
 	switch d.intent {

@@ -6,7 +6,7 @@ func (d *draft) finishOrder() {
 	if d.secondLeg != "" {
 		d.joinLegs()
 	}
-	if d.owned && d.Side == market.Sell && d.Right == market.Call && d.Structure == "" {
+	if d.has(owned) && d.Side == market.Sell && d.Right == market.Call && d.Structure == "" {
 		d.Structure = CoveredCall
 	}
 	if d.Options && !d.isOption() && d.lacks == "" {
@@ -15,7 +15,7 @@ func (d *draft) finishOrder() {
 	switch {
 	case d.Credit && d.Structure != "":
 		set(d, &d.namedSide, market.Sell)
-	case d.debit && d.Structure != "":
+	case d.has(forDebit) && d.Structure != "":
 		set(d, &d.namedSide, market.Buy)
 	}
 	d.Credit = false
@@ -50,8 +50,8 @@ func (d *draft) finishExit() {
 		d.Fraction = 0
 	}
 	// "All my Apple" is the whole of one position, and "all my Apple calls" may be several.
-	d.All = d.whole && (d.several || d.isOption() || d.Options)
-	if d.further && !d.RollTo.hasExpiry() {
+	d.All = d.has(wholeOf) && (d.has(several) || d.isOption() || d.Options)
+	if d.has(further) && !d.RollTo.hasExpiry() {
 		d.RollTo.DaysOut = monthOut
 	}
 }

@@ -19,6 +19,7 @@ type voicedWord struct {
 type tagAction struct {
 	apply    func(d *draft, argument string)
 	argument string
+	cues     cue
 }
 
 // grammar is compiled patterns, with the meaning of each word, slot and tag by its index.
@@ -59,10 +60,10 @@ func mustCompile(entries []entry) *grammar {
 	}
 	for _, tag := range g.machine.Tags {
 		name, argument, _ := strings.Cut(tag, ":")
-		if tagActions[name] == nil {
+		if tagActions[name] == nil && cueTags[name] == 0 {
 			panic("no tag =" + name)
 		}
-		g.tags = append(g.tags, tagAction{tagActions[name], argument})
+		g.tags = append(g.tags, tagAction{tagActions[name], argument, cueTags[name]})
 	}
 	return g
 }

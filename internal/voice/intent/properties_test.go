@@ -30,7 +30,7 @@ func TestNegationsQuestionsReportsAndSecondThoughtsNeverAct(t *testing.T) {
 	frames := []string{
 		"don't %s", "do not %s", "never %s", "no need to %s", "let's not %s", "I don't want to %s", "should I %s", "why %s", "did you %s", "can I %s",
 		"what if I %s", "when do I %s", "how do I %s", "I might %s", "maybe %s", "he said %s", "she told me to %s", "they %s", "we %s", "I %s", "you %s", "to %s",
-		"if I say %s", "%s, he said", "%s or not", "%s, no, wait", "%s if it drops", "%s later", "%s, just kidding", "%s, right?", "%s, I mean Intel",
+		"if I say %s", "%s, he said", "%s or not", "%s, no, wait", "%s if it drops", "%s later", "%s, just kidding", "%s, right?", "%s?", "%s, I mean Intel",
 	}
 	for _, line := range corpus.Commands() {
 		if !slices.Contains(acts, line.Intent) {
@@ -39,6 +39,10 @@ func TestNegationsQuestionsReportsAndSecondThoughtsNeverAct(t *testing.T) {
 		sentence := strings.TrimPrefix(strings.TrimSuffix(line.Spoken, "."), "Computer, ")
 		for _, frame := range frames {
 			text := fmt.Sprintf(frame, sentence)
+			// A rising voice does not take back a call for safety.
+			if frame == "%s?" && (line.Intent == intent.Halt || line.Intent == intent.AutopilotOff || line.Intent == intent.RoboStop) {
+				continue
+			}
 			if command := router.Route(text, corpus.Now); slices.Contains(acts, command.Intent) {
 				t.Errorf("%s: %s", text, command)
 			}

@@ -57,9 +57,10 @@ func (s *sentence) apply(d *draft, match wordexp.Match) bool {
 	for _, step := range match.Steps {
 		if step.Slot {
 			s.grammar.slots[step.Name].store(d, s.values[step.Value])
-		} else {
-			tag := s.grammar.tags[step.Name]
+		} else if tag := &s.grammar.tags[step.Name]; tag.apply != nil {
 			tag.apply(d, tag.argument)
+		} else {
+			d.cues |= tag.cues
 		}
 		if d.invalid {
 			return false
@@ -72,7 +73,7 @@ func (s *sentence) apply(d *draft, match wordexp.Match) bool {
 	if d.lacks = cmp.Or(d.lacks, missing(d.intent, d.Slots)); d.lacks != "" {
 		d.cost += incompleteCost
 		// A guess must be borne out by a whole command, or by a size and a word such as "shares".
-		return d.doubt == 0 || d.noun && (d.sized() || d.some) && d.Side != "" && d.doubt <= readingMargin
+		return d.doubt == 0 || d.has(tradingNoun) && (d.sized() || d.has(openSize)) && d.Side != "" && d.doubt <= readingMargin
 	}
 	return true
 }

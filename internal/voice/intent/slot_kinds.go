@@ -49,7 +49,7 @@ func hundredths(v value) market.Fraction {
 
 var slotKinds = map[string]slotKind{
 	"symbol":  {find: (*sentence).findSymbols, store: (*draft).setSymbol},
-	"unknown": {find: (*sentence).findUnknown, store: func(d *draft, _ value) { d.unknown = true }},
+	"unknown": {find: (*sentence).findUnknown, store: func(*draft, value) {}},
 	"count":   {find: (*sentence).findCounts, forms: plain | spoken.Hundreds, offer: (*sentence).offerCount, store: (*draft).setCount},
 	"dollars": numeric(spoken.Money, between(market.Cent, 1e9*market.Dollar, false), func(d *draft, v value) { set(d, &d.Dollars, v.Value) }),
 	"strike":  {find: (*sentence).findStrikes, forms: anyPrice, offer: (*sentence).offerStrike, store: (*draft).addStrike},

@@ -3,7 +3,9 @@ package intent
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,7 +48,7 @@ func TestEverySlotTagAndFragmentIsUsed(t *testing.T) {
 	for name := range fragments {
 		assert.Contains(t, source, "<"+name+">")
 	}
-	for name := range tagActions {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(tagActions)), maps.Keys(cueTags)) {
 		assert.Regexp(t, "="+name+`\b`, source+" =pattern", name)
 	}
 }

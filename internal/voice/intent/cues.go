@@ -1,0 +1,39 @@
+package intent
+
+// cue is something about the wording that fills no slot, but bears on what the slots mean.
+type cue uint32
+
+const (
+	tradingNoun    cue = 1 << iota // a word such as "shares" or "position"
+	article                        // the count was "a" or "an"
+	openSize                       // "some", "the"
+	needsSize                      // "trim", or "shares of" with nothing before it
+	wholeOf                        // "all", "the rest", "orders"
+	several                        // "positions"
+	owned                          // "my"
+	casual                         // a verb of everyday talk: "grab", "dump"
+	request                        // "can you"
+	hedged                         // "would you", which may ask for an opinion
+	toClose                        // "to close"
+	forDebit                       // "for a debit"
+	ceiling                        // "or lower", "up to"
+	floor                          // "or higher", "at least"
+	struck                         // a word shows that a number is a strike
+	needsStruck                    // a number is a strike only if such a word does
+	strikeAfterAt                  // "calls at 140", which may be a limit
+	leadingStrike                  // a bare strike came before any size or name
+	further                        // a roll goes "out"
+	past                           // a trade that has happened
+	needsPick                      // "the order" must say which
+	guessedSubject                 // the name or the count was found by its sound
+)
+
+// cueTags are the tags that only give a cue.
+var cueTags = map[string]cue{
+	"noun": tradingNoun, "some": openSize, "trim": needsSize, "whole": wholeOf, "several": several, "owned": owned, "casual": casual,
+	"request": request, "hedged": request | hedged, "closing": toClose, "debit": forDebit, "ceiling": ceiling, "floor": floor,
+	"struck": struck, "marked": needsStruck, "at": strikeAfterAt, "out": further, "past": past, "picked": needsPick,
+}
+
+// has reports whether the wording gave any of the cues.
+func (d *draft) has(cues cue) bool { return d.cues&cues != 0 }
