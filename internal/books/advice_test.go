@@ -13,6 +13,7 @@ import (
 	"outcry/internal/books"
 	"outcry/internal/books/bookstest"
 	"outcry/internal/books/export"
+	"outcry/internal/books/ledger"
 	"outcry/internal/books/record"
 	"outcry/internal/books/report"
 	"outcry/internal/books/suggest"
@@ -101,6 +102,14 @@ func TestAStrikeUnderBasisIsWarnedOfAndPracticePricesStayOutOfRealTrades(t *test
 
 	f.history("2026-03-23 | Sell to Open | KO 05/08/2026 62.00 C | 1 | 1.08")
 	require.Contains(t, f.export(export.CSV, report.Selection{}), ",1.08,N/A,N/A,")
+}
+
+func TestTodaysTradeElsewhereGetsItsChainArchived(t *testing.T) {
+	f := open(t)
+	f.history("2026-01-05 | Buy | KO | 100 | 61", "2026-03-23 | Sell to Open | KO 05/08/2026 55.00 C | 1 | 4.20")
+	require.Equal(t, ledger.StrikeUnchecked, f.view().Real.Holdings[0].Options[0].Standing)
+	require.NoError(t, f.ArchiveChains(t.Context(), nil, outside(quotes{})))
+	require.Equal(t, ledger.TooDeep, f.view().Real.Holdings[0].Options[0].Standing, "the last close was 57, so 56 is the lowest strike that qualifies")
 }
 
 func TestAChainFromAFileOrAScreenshot(t *testing.T) {

@@ -96,7 +96,7 @@ func (b *Books) View(ctx context.Context) (*View, error) {
 }
 
 func (b *Books) replay(ctx context.Context, entries []*record.Entry, since market.Date) (*View, error) {
-	realConditions, allConditions, err := b.loadConditions(ctx, entries)
+	realConditions, allConditions, err := b.loadConditions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,5 @@ func each(ctx context.Context, db querier, scan func(rows *sql.Rows) error, quer
 
 // Holdings are the selected ones, of real accounts and then of simulated.
 func (v *View) Holdings(selected report.Selection) []*ledger.Holding {
-	return slices.DeleteFunc(slices.Concat(v.Real.Holdings, v.Simulated.Holdings), func(h *ledger.Holding) bool {
-		return !selected.Has(h.Account, h.Symbol)
-	})
+	return selected.Of(slices.Concat(v.Real.Holdings, v.Simulated.Holdings))
 }

@@ -81,11 +81,11 @@ func (b *Books) filedChain(ctx context.Context, symbol string) (snapshot datafil
 }
 
 // saveConditions archives what a chain shows of the option just traded, or of
-// all its options if traded is empty. The first sight of a day is kept, unless
+// all its calls if traded is empty. The first sight of a day is kept, unless
 // a trade brings a better one.
 func saveConditions(ctx context.Context, tx *sql.Tx, seen suggest.Market, traded string) error {
 	for symbol, conditions := range seen.Conditions() {
-		if traded != "" && symbol != traded {
+		if contract, _ := market.ParseContract(symbol); symbol != traded && (traded != "" || contract.Right == market.Put) {
 			continue
 		}
 		encoded, _ := json.Marshal(conditions) // it holds only numbers
@@ -101,26 +101,16 @@ func saveConditions(ctx context.Context, tx *sql.Tx, seen suggest.Market, traded
 
 type conditionsByDay = map[ledger.ContractDay]ledger.Conditions
 
-// loadConditions reads those of the days and options that were traded. The
+// loadConditions reads those of the options and days that were traded. The
 // practice market's chains say nothing of a real trade.
-func (b *Books) loadConditions(ctx context.Context, entries []*record.Entry) (fromReal, all conditionsByDay, err error) {
+func (b *Books) loadConditions(ctx context.Context) (fromReal, all conditionsByDay, err error) {
 	fromReal, all = conditionsByDay{}, conditionsByDay{}
-	var first market.Date
-	if err := b.db.QueryRowContext(ctx, `SELECT coalesce(min(date), 0) FROM conditions`).Scan(&first); err != nil || first == 0 {
-		return fromReal, all, err
-	}
-	traded := map[ledger.ContractDay]bool{}
-	for _, entry := range entries {
-		if entry.Date >= first && entry.IsOption() {
-			traded[ledger.ContractDay{Symbol: entry.Symbol, Date: entry.Date}] = true
-		}
-	}
 	err = each(ctx, b.db, func(rows *sql.Rows) error {
 		var key ledger.ContractDay
 		var practice bool
 		var encoded []byte
 		var conditions ledger.Conditions
-		if err := rows.Scan(&key.Symbol, &key.Date, &practice, &encoded); err != nil || !traded[key] {
+		if err := rows.Scan(&key.Symbol, &key.Date, &practice, &encoded); err != nil {
 			return err
 		}
 		err := json.Unmarshal(encoded, &conditions)
@@ -128,6 +118,6 @@ func (b *Books) loadConditions(ctx context.Context, entries []*record.Entry) (fr
 			fromReal[key] = conditions
 		}
 		return err
-	}, `SELECT symbol, date, practice, conditions FROM conditions ORDER BY practice`)
+	}, `SELECT symbol, date, practice, conditions FROM records CROSS JOIN conditions USING (symbol, date) ORDER BY practice`)
 	return fromReal, all, err
 }

@@ -93,16 +93,30 @@ func (o Outside) look(symbol string, from, to market.Date) (suggest.Market, erro
 	return seen, nil
 }
 
-// ArchiveChains keeps the delta, volatility and qualifying strike of each
-// option that these records traded today, which can never be had later.
+// ArchiveChains keeps the delta, volatility and qualifying strike of options
+// traded today, which can never be had later: those of some fresh fills, and
+// any at another broker that still lack them.
 func (b *Books) ArchiveChains(ctx context.Context, rows []record.Record, outside Outside) (failures error) {
 	const pastIV30 = 60
 	today := market.DateOf(outside.Now)
+	if !outside.Practice {
+		view, err := b.View(ctx)
+		if err != nil {
+			return err
+		}
+		for _, t := range view.Real.Trades {
+			if t.Date == today && t.Conditions == nil {
+				rows = append(rows, t.Entry.Record)
+			}
+		}
+	}
+	done := map[string]bool{}
 	for _, row := range rows {
 		contract, isOption := market.ParseContract(row.Symbol)
-		if !isOption || row.Kind != record.Trade || row.Date != today {
+		if !isOption || row.Kind != record.Trade || row.Date != today || done[row.Symbol] {
 			continue
 		}
+		done[row.Symbol] = true
 		seen, err := outside.look(contract.Underlying(), today, max(contract.Expiry, today+pastIV30))
 		if err == nil {
 			err = b.change(ctx, func(tx *sql.Tx) error { return saveConditions(ctx, tx, seen, row.Symbol) })

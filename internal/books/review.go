@@ -59,8 +59,9 @@ type Review struct {
 	Simulated report.Premium `json:"simulated_premium"`
 }
 
-// Review takes in the inbox and reviews the selected holdings. With no year selected, the income is this year's.
-func (b *Books) Review(ctx context.Context, selected report.Selection, today market.Date) (Review, error) {
+// Review takes in the inbox and reviews the selected holdings. With no year
+// selected, the income is this year's. The practice market may be ahead of the calendar.
+func (b *Books) Review(ctx context.Context, selected report.Selection, simulatedToday market.Date) (Review, error) {
 	intake, err := b.TakeIn(ctx)
 	if err != nil {
 		return Review{}, err
@@ -70,9 +71,11 @@ func (b *Books) Review(ctx context.Context, selected report.Selection, today mar
 		return Review{}, err
 	}
 	if selected.Year == 0 {
-		selected.Year, _, _ = today.Parts()
+		selected.Year, _, _ = b.Today().Parts()
 	}
-	return Review{intake, report.ReviewOf(view.Holdings(selected), view.Real, selected, today), report.IncomeOf(view.Simulated, selected).Premium}, nil
+	review, simulated := report.ReviewOf(view.Real, selected, b.Today()), report.ReviewOf(view.Simulated, selected, simulatedToday)
+	review.Written, review.Stocks = append(review.Written, simulated.Written...), append(review.Stocks, simulated.Stocks...)
+	return Review{intake, review, simulated.Income.Premium}, nil
 }
 
 // Around puts what the inbox held before some part of the review, and simulated premium after it.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shopspring/decimal"
 
@@ -33,10 +34,10 @@ type Told struct {
 	Date     market.Date
 }
 
-// SeveralFit is the error for words that fit more than one open option.
-type SeveralFit struct{ Contracts []market.Contract }
+// SeveralFitError is the error for words that fit more than one open option.
+type SeveralFitError struct{ Contracts []market.Contract }
 
-func (e *SeveralFit) Error() string {
+func (e *SeveralFitError) Error() string {
 	names := make([]string, len(e.Contracts))
 	for at, contract := range e.Contracts {
 		names[at] = "the " + contract.String()
@@ -51,7 +52,7 @@ func (b *Books) Tell(ctx context.Context, told Told) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	row, err := told.resolve(view.Real, b.Today())
+	row, err := told.resolve(view.Real, b.Now())
 	if err != nil {
 		return "", err
 	}
@@ -74,8 +75,12 @@ func (b *Books) bookSaid(ctx context.Context, words string, rows ...record.Recor
 	return b.book(ctx, file{name: words, hash: hashOf(encoded)}, batch, nil)
 }
 
-func (t Told) resolve(books *ledger.Ledger, today market.Date) (record.Record, error) {
+func (t Told) resolve(books *ledger.Ledger, now time.Time) (record.Record, error) {
+	today := market.DateOf(now)
 	row := record.Record{Line: 1, Kind: t.Kind, Date: cmp.Or(t.Date, market.Calendar{}.Previous(today+1).Date), Quantity: t.Quantity}
+	if t.Kind == record.Assign && t.Date == 0 && now.Before(row.Date.At(16, 0)) {
+		row.Date = market.Calendar{}.Previous(row.Date).Date // a writer hears of it the morning after
+	}
 	if row.Date > today {
 		return row, fmt.Errorf("%s has not come yet", row.Date)
 	}
@@ -135,7 +140,7 @@ func (t Told) closing(row record.Record, open []*ledger.Lot) (record.Record, err
 			return row, errors.New("that option has not reached its expiry")
 		}
 	}
-	var several SeveralFit
+	var several SeveralFitError
 	var held decimal.Decimal
 	for _, lot := range open {
 		if held = held.Add(lot.Quantity); !slices.Contains(several.Contracts, lot.Contract) {
@@ -156,7 +161,7 @@ func (t Told) closing(row record.Record, open []*ledger.Lot) (record.Record, err
 		row.Quantity = held
 	}
 	if t.Kind != record.Trade {
-		row.Date = min(row.Date, first.Contract.Expiry)
+		row.Date = max(min(row.Date, first.Contract.Expiry), open[len(open)-1].Acquired)
 		return row, nil
 	}
 	row.Effect = record.Closes

@@ -44,6 +44,14 @@ func TestASpokenAssignmentAlertsInTimeAndIsMatchedToTheImport(t *testing.T) {
 	require.Equal(t, []string{"2026-03-20 LOT-20240103-001 2218.28"}, gains(f))
 }
 
+func TestAnEarlyAssignmentDatesFromTheSessionBefore(t *testing.T) {
+	f := open(t)
+	f.history(append(coveredCall[:2:2], "2026-01-13 | Sell to Open | KO 05/15/2026 55.00 C | 1 | 9")...)
+	said, err := f.Tell(t.Context(), assignedKO)
+	require.NoError(t, err)
+	require.Contains(t, said, "on March 20, 2026. By Monday, March 23")
+}
+
 func TestASpokenTradeGivesWayToTheBrokersFigures(t *testing.T) {
 	f := open(t)
 	f.history(append(coveredCall[:2:2], "2026-03-19 | Sell to Open | KO 05/15/2026 75.00 C | 2 | 1.00")...)

@@ -27,7 +27,7 @@ func booksCommands() []*cobra.Command {
 	}
 	parent.AddCommand(
 		booksImportCommand(), booksImportsCommand(), booksUndoCommand(), booksDraftsCommand(), booksApproveCommand(), booksDiscardCommand(),
-		booksLotsCommand(), booksReviewCommand(), booksFlagsCommand(), booksDeliverCommand(), booksExportCommand(),
+		booksLotsCommand(), booksReviewCommand(), booksSuggestCommand(), booksFlagsCommand(), booksDeliverCommand(), booksExportCommand(),
 	)
 	return []*cobra.Command{parent}
 }
@@ -64,6 +64,11 @@ func withBooks(run func(cmd *cobra.Command, args []string, b openBooks) error) f
 		b.Models = func(context.Context) (llm.Asker, error) { return models() }
 		return run(cmd, args, openBooks{b, home, settings})
 	}
+}
+
+// showBooks keeps what a broker's file holds from steering the terminal.
+func showBooks(cmd *cobra.Command, value any, text string) error {
+	return show(cmd, value, printable(text))
 }
 
 // booksSelection reads the optional SYMBOL and the flags --account and --year, where a command has them.

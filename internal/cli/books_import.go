@@ -76,10 +76,10 @@ func showImports(cmd *cobra.Command, outcomes []books.Report, ifNone string) err
 	}
 	var err error
 	if len(texts) > 0 || wantsJSON(cmd) {
-		err = show(cmd, totals, strings.Join(texts, "\n"))
+		err = showBooks(cmd, totals, strings.Join(texts, "\n"))
 	}
 	if len(failures) > 0 {
-		return errors.New(strings.Join(failures, "; "))
+		return errors.New(printable(strings.Join(failures, "; ")))
 	}
 	return err
 }
@@ -96,7 +96,7 @@ func booksImportsCommand() *cobra.Command {
 			for _, one := range imports {
 				rows = append(rows, []string{fmt.Sprint(one.ID), one.At.Format("2006-01-02 15:04"), one.Format, one.Name, fmt.Sprint(one.Report.Rejected), one.Archived})
 			}
-			return show(cmd, map[string]any{"imports": imports}, report.Table("Import\tWhen\tKind\tName\tRejected\tCopy", rows))
+			return showBooks(cmd, map[string]any{"imports": imports}, report.Table("Import\tWhen\tKind\tName\tRejected\tCopy", rows))
 		}),
 	}
 }
@@ -114,7 +114,7 @@ func booksUndoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, undone, undone.Undone())
+			return showBooks(cmd, undone, undone.Undone())
 		}),
 	}
 }
@@ -127,7 +127,7 @@ func booksDraftsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, map[string]any{"drafts": drafts}, books.DescribeDrafts(drafts, (*books.Draft).String))
+			return showBooks(cmd, map[string]any{"drafts": drafts}, books.DescribeDrafts(drafts, (*books.Draft).String))
 		}),
 	}
 }
@@ -176,7 +176,7 @@ func booksDiscardCommand() *cobra.Command {
 			if err := b.Discard(cmd.Context(), draft); err != nil {
 				return err
 			}
-			return show(cmd, draft, fmt.Sprintf("Discarded draft %d.", draft.ID))
+			return showBooks(cmd, draft, fmt.Sprintf("Discarded draft %d.", draft.ID))
 		}),
 	}
 }

@@ -23,7 +23,7 @@ func booksLotsCommand() *cobra.Command {
 				return err
 			}
 			lots := report.LotsOf(view.Holdings(booksSelection(cmd, args)), b.Today())
-			return show(cmd, lots, lots.String())
+			return showBooks(cmd, lots, lots.String())
 		}),
 	})
 }
@@ -37,7 +37,7 @@ func booksReviewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, review, review.String())
+			return showBooks(cmd, review, review.String())
 		}),
 	}
 	cmd.Flags().Int("year", 0, "the year of the income (default this year)")
@@ -58,7 +58,7 @@ func booksFlagsCommand() *cobra.Command {
 			for _, flag := range flags {
 				lines = append(lines, fmt.Sprintf("%s: %s", flag.Account, flag.Text))
 			}
-			return show(cmd, map[string]any{"flags": flags}, cmp.Or(strings.Join(lines, "\n"), "Nothing is flagged."))
+			return showBooks(cmd, map[string]any{"flags": flags}, cmp.Or(strings.Join(lines, "\n"), "Nothing is flagged."))
 		}),
 	})
 }
@@ -75,7 +75,7 @@ func booksDeliverCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, map[string]string{"booked": words}, words)
+			return showBooks(cmd, map[string]string{"booked": words}, words)
 		}),
 	}
 }
@@ -121,7 +121,7 @@ func exportBooks(cmd *cobra.Command, b openBooks, path, formatName, sheet string
 		for _, each := range sheets {
 			tables[strings.ReplaceAll(strings.ToLower(each.Name), " ", "_")] = each
 		}
-		return show(cmd, tables, "")
+		return showBooks(cmd, tables, "")
 	case path == "-" || path == "" && format != export.XLSX:
 		return export.Write(cmd.OutOrStdout(), format, sheets)
 	}
@@ -130,5 +130,5 @@ func exportBooks(cmd *cobra.Command, b openBooks, path, formatName, sheet string
 		return err
 	}
 	rows := len(sheets[0].Rows)
-	return show(cmd, map[string]any{"file": path, "rows": rows}, fmt.Sprintf("Wrote %s, with %s in %s.", path, report.Count(rows, "row"), sheets[0].Name))
+	return showBooks(cmd, map[string]any{"file": path, "rows": rows}, fmt.Sprintf("Wrote %s, with %s in %s.", path, report.Count(rows, "row"), sheets[0].Name))
 }

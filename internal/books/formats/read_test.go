@@ -85,6 +85,12 @@ CUSIP: 64110L106
 		"tastytrade | 2025-03-21 settlement 1 XSP250321P00560000 at 0 fees 5 = -355",
 		"row 5: cash check failed: 1 at 2 less fees of $1.13 is $198.87, but the cash is $189.87",
 	}},
+	{"tastyworks.csv", `Date/Time,Transaction Code,Transaction Subcode,Symbol,Buy/Sell,Open/Close,Quantity,Expiration Date,Strike,Call/Put,Price,Fees,Amount,Description,Account Reference
+03/19/2021 10:00 PM,Receive Deliver,Expiration,KO,,,2,03/19/2021,52.5,C,,0.00,0,Removal of 2 KO 03/19/21 Call 52.50 due to expiration.,Individual...39
+02/16/2021 4:41 PM,Trade,Sell to Open,KO,Sell,Open,2,03/19/2021,52.5,C,0.6,2.284,120,Sold 2 KO 03/19/21 Call 52.50 @ 0.60,Individual...39`, []string{
+		"tastytrade | 2021-02-16 trade open -2 KO210319C00052500 at 0.6 fees 2.284 = 117.716",
+		"tastytrade | 2021-03-19 expire 2 KO210319C00052500 at 0 fees 0 = 0",
+	}},
 	{"statement.csv", `Statement,Header,Field Name,Field Value
 Statement,Data,Period,"January 1, 2025 - June 30, 2025"
 Account Information,Header,Field Name,Field Value

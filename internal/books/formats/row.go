@@ -17,7 +17,8 @@ import (
 var (
 	totalLabel     = regexp.MustCompile(`(?i)^((transactions|grand|account) total|(sub)?totals?\b)`)
 	trailingNumber = regexp.MustCompile(`^(.*?)\s*\(?(\w*-?\w*\d{4})\)?$`)
-	asOfPattern    = regexp.MustCompile(`(?i)^(.*?) ?\bas of ((?:\d+|[a-z]{3})[-/.]\d+[-/.]\d+)`)
+	currencyCode   = regexp.MustCompile(`^[A-Z]{3}$`)
+	redemption     = regexp.MustCompile(`(?i)redemption`)
 )
 
 func (r *reader) readRow(row *datafile.Row) {
@@ -61,7 +62,7 @@ func (r *reader) fill(row *datafile.Row, rec *record.Record) (aside string, err 
 	if held.deliverable.IsPositive() {
 		rec.Details = &record.Details{Text: rec.Stated().Text, Deliverable: held.deliverable}
 	}
-	if aside = r.outside(row, rec, held); aside != "" {
+	if aside = r.outside(row, rec, held, action); aside != "" {
 		rec.Kind = record.Other
 		return aside, nil
 	}
@@ -72,16 +73,16 @@ func (r *reader) fill(row *datafile.Row, rec *record.Record) (aside string, err 
 }
 
 // outside says why a row that moves a holding has no place among the lots, if it has none.
-func (r *reader) outside(row *datafile.Row, rec *record.Record, held security) string {
+func (r *reader) outside(row *datafile.Row, rec *record.Record, held security, action string) string {
 	switch currency, asset := row.Text("currency"), row.Text("asset"); {
-	case !row.Blank("currency") && currency != "USD":
+	case currencyCode.MatchString(currency) && currency != "USD":
 		rec.Amount, rec.Fees = decimal.Zero, decimal.Zero
 		return fmt.Sprintf("%s is in %s, and the books are in dollars", rec.Symbol, currency)
 	case rec.Quantity.IsZero() || rec.Kind == record.Cash || rec.Kind == record.Dividend || held.cashLike:
 		return ""
 	case r.format.Assets != nil && !r.format.Assets.MatchString(asset):
 		return fmt.Sprintf("%s is of the class %q, and only stocks and their options have lots", row.Text("symbol"), asset)
-	case !held.listed && !held.unreadOption && rec.Symbol != "" && (rec.Kind != record.Reorg || !rec.Amount.IsZero()):
+	case !held.listed && !held.unreadOption && rec.Symbol != "" && (rec.Kind != record.Reorg || redemption.MatchString(action)):
 		return fmt.Sprintf("%s is not a ticker, and only stocks and their options have lots", rec.Symbol)
 	default:
 		return ""
@@ -94,6 +95,9 @@ func (r *reader) settleKind(row *datafile.Row, rec *record.Record, held security
 	switch contract, isOption := held.contract, rec.IsOption(); {
 	case row.Blank("amount") && row.Blank("gross") && (row.Blank("quantity") || rec.Kind == record.Trade && r.table.Has("amount")):
 		return errors.New("it has no amount; the file may be cut off")
+	case !row.Blank("currency") && row.Text("currency") != "USD" && moves:
+		return fmt.Errorf("%q is not a currency, so the cells do not line up with the header", row.Text("currency"))
+	case rec.Kind == record.Reorg && held.listed && !held.cashLike: // the cash of a merger may have a row of its own
 	case rec.Kind == record.Dividend || rec.Kind == record.InLieu || rec.Kind == record.Cash:
 		rec.Quantity = decimal.Zero
 	case held.cashLike || !moves && rec.Kind != record.Trade && !isOption:
@@ -202,48 +206,4 @@ func (r *reader) fillMoney(row *datafile.Row, rec *record.Record) {
 	default:
 		rec.Amount = rec.Gross().Sub(rec.Fees)
 	}
-}
-
-// fillDates prefers the day of the event to the day it was posted.
-func (r *reader) fillDates(row *datafile.Row, rec *record.Record, action string) {
-	row.Need("date")
-	if row.Text("settled") != "Processing" { // Fidelity's word for a date to come
-		rec.Settled = row.Date("settled")
-	}
-	if text := row.Text("date"); len(text) > len("1/2/06 as of 1/2") {
-		if parts := asOfPattern.FindStringSubmatch(text); parts != nil {
-			if rec.Date = asOf(record.DateReadings(parts[1]), parts[2]); rec.Date != 0 {
-				return
-			}
-		}
-	}
-	moment := row.Time("date")
-	if moment.IsZero() {
-		return
-	}
-	rec.Date = market.DateOf(moment)
-	if !row.Blank("time") {
-		moment = row.Time("time")
-	}
-	hour, minute, second := moment.Clock()
-	rec.Second = int32(hour*3600 + minute*60 + second)
-	if strings.Contains(action, "as of") || strings.Contains(action, "AS OF") {
-		if parts := asOfPattern.FindStringSubmatch(action); parts != nil {
-			rec.Date = cmp.Or(asOf([]market.Date{rec.Date}, parts[2]), rec.Date)
-		}
-	}
-}
-
-// asOf reads a date that stands inside other text, which a spreadsheet leaves
-// as the broker wrote it. It is the reading closest before the day of posting.
-func asOf(posted []market.Date, text string) (event market.Date) {
-	closest := market.Date(366)
-	for _, day := range posted {
-		for _, reading := range record.DateReadings(text) {
-			if gap := day - reading; gap >= 0 && gap < closest {
-				event, closest = reading, gap
-			}
-		}
-	}
-	return event
 }

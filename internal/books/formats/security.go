@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -35,6 +36,9 @@ func (r *reader) securityOf(row *datafile.Row) security {
 	key := [2]string{r.title.symbol, row.Text("description")}
 	if !row.Blank("symbol") {
 		key[0] = row.Text("symbol")
+	}
+	if !row.Blank("right") && !r.table.Has("underlying") {
+		key[0] = fmt.Sprintf("%s %s %s %s", key[0], row.Date("expiry").Format("01/02/2006"), row.Price("strike"), row.Text("right"))
 	}
 	held, seen := r.securities[key]
 	if !seen {

@@ -72,6 +72,8 @@ func TestReplay(t *testing.T) {
 		{"a change of symbol keeps the lot",
 			[]string{threeLots[0], "2025-02-10 | Name Change | XYZ | -100", "2025-02-10 | Name Change | NEW | 100"}, nil, []string{"100 NEW 2022-01-03 2000"}},
 		{"a cash merger is a sale", []string{threeLots[0], "2025-02-10 | Cash Merger | XYZ | -100 | | | $3000"}, []string{"100 XYZ 1000 LT"}, nil},
+		{"so is one whose cash has a row of its own",
+			[]string{threeLots[0], "2025-02-10 | Cash Merger | XYZ | | | | $3000", "2025-02-10 | Cash Merger Adj | XYZ | -100"}, []string{"100 XYZ 1000 LT"}, nil},
 		{"an index option moves no shares",
 			[]string{"2025-02-03 | Sell to Open | SPX 03/21/2025 6000.00 C | 1 | 10", "2025-03-21 | Assigned | SPX 03/21/2025 6000.00 C | 1 | | | -$1500"},
 			[]string{"1 SPX250321C06000000 -500 60/40"}, nil},

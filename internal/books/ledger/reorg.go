@@ -26,15 +26,19 @@ func (r *replay) reorganise(entries []*record.Entry) {
 	}
 	adjusted := r.reorganiseOptions(options)
 	outs := slices.DeleteFunc(slices.Clone(stocks), func(e *record.Entry) bool { return !e.Quantity.IsNegative() })
-	ins := slices.DeleteFunc(stocks, func(e *record.Entry) bool { return !e.Quantity.IsPositive() })
+	ins := slices.DeleteFunc(slices.Clone(stocks), func(e *record.Entry) bool { return !e.Quantity.IsPositive() })
 	held := func(e *record.Entry) decimal.Decimal { return r.holding(e.Account, e.Symbol).shares().size }
+	paidFor := func(out *record.Entry) bool {
+		return slices.ContainsFunc(stocks, func(e *record.Entry) bool { return e.Symbol == out.Symbol && e.Quantity.IsZero() })
+	}
 	// The old shares may be listed under their CUSIP, so the surest pairs are made first.
 	for _, belong := range []func(out, in *record.Entry) bool{
 		func(out, in *record.Entry) bool { return out.Symbol == in.Symbol },
 		func(out, in *record.Entry) bool { return held(out).IsZero() && held(in).Equal(out.Quantity.Neg()) },
 		func(out, in *record.Entry) bool { return firstWord(out) != "" && firstWord(out) == firstWord(in) },
-		func(out, _ *record.Entry) bool {
-			return len(outs) == 1 && len(ins) == 1 || out.Amount.IsZero() && len(ins) == 1
+		// Otherwise it is a merger or a new symbol, unless the shares out went for cash.
+		func(out, in *record.Entry) bool {
+			return len(ins) == 1 && (len(outs) == 1 || out.Amount.IsZero()) && (held(in).IsZero() || !paidFor(out))
 		},
 	} {
 		for at := 0; at < len(ins); at++ {
@@ -42,6 +46,18 @@ func (r *replay) reorganise(entries []*record.Entry) {
 				r.exchangeShares(outs[out], ins[at], adjusted)
 				outs, ins, at = slices.Delete(outs, out, out+1), slices.Delete(ins, at, at+1), at-1
 			}
+		}
+	}
+	// The cash for shares that go may come in a row of its own.
+	for _, cash := range stocks {
+		if !cash.Quantity.IsZero() || cash.Amount.IsZero() {
+			continue
+		}
+		if at := slices.IndexFunc(outs, func(out *record.Entry) bool { return out.Symbol == cash.Symbol }); at >= 0 {
+			paid := *outs[at]
+			paid.Amount, outs[at] = paid.Amount.Add(cash.Amount), &paid
+		} else {
+			r.flag(CorporateAction, cash.Account, cash.Symbol, "A corporate action in %s moved %s on %s, which is in no gain here.", cash.Symbol, market.Dollars(cash.Amount), r.today)
 		}
 	}
 	for _, entry := range slices.Concat(outs, ins) {

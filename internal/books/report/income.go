@@ -27,6 +27,11 @@ func (s Selection) Has(account record.Account, symbol string) bool {
 	return (s.Account == "" || account.Matches(s.Account)) && (s.Symbol == "" || market.Underlying(symbol) == s.Symbol)
 }
 
+// Of is the selected holdings.
+func (s Selection) Of(holdings []*ledger.Holding) []*ledger.Holding {
+	return slices.DeleteFunc(slices.Clone(holdings), func(h *ledger.Holding) bool { return !s.Has(h.Account, h.Symbol) })
+}
+
 // Covers reports a day in the selected year.
 func (s Selection) Covers(day market.Date) bool {
 	year, _, _ := day.Parts()

@@ -145,8 +145,9 @@ type Review struct {
 	Flags  []ledger.Flag `json:"flags"`
 }
 
-// ReviewOf reviews some holdings. Income, alerts and flags are those of the ledger of real accounts.
-func ReviewOf(holdings []*ledger.Holding, books *ledger.Ledger, selected Selection, today market.Date) Review {
+// ReviewOf reviews the selected part of a ledger. Its alerts are never left out.
+func ReviewOf(books *ledger.Ledger, selected Selection, today market.Date) Review {
+	holdings := selected.Of(books.Holdings)
 	review := Review{
 		Written: WrittenIn(holdings, today), Stocks: LotsOf(holdings, today).Stocks, Income: IncomeOf(books, selected), Alerts: []string{},
 	}

@@ -21,7 +21,7 @@
     - {match: ^(YOU BOUGHT|REINVESTMENT), kind: trade, side: buy}
     - {match: ^YOU SOLD, kind: trade, side: sell}
     - {match: ^IN LIEU OF, kind: in_lieu}
-    - {match: ^(DISTRIBUTION|REDEMPTION|TENDER|EXCHANGED?|CONVERSION)\b, kind: reorg}
+    - {match: ^(DISTRIBUTION|REDEMPTION|TENDER|CONVERSION)\b, kind: reorg}
     - {match: ^(TRANSFER|JOURNAL|RECEIVED FROM|DELIVERED TO|CONV TO ROTH|ROTH CONVERSION|ROLLOVER), kind: transfer}
 
 - name: Fidelity closed positions
