@@ -64,6 +64,7 @@ type Daemon struct {
 	Jobs     *jobs.Runner
 	Dialog   *dialog.Dialog
 	Control  control.Server
+	advising
 	// Books is nil if they could not be opened.
 	Books *books.Books
 	// Notices has every notice since the start, for one reader.
@@ -136,6 +137,10 @@ func (d *Daemon) openAccount() (err error) {
 	log, file := openLog(d.Home.Log(), d.Account.Keys, level)
 	d.Log = log
 	d.onClose(func() { _ = file.Close() })
+	return d.connect()
+}
+
+func (d *Daemon) connect() (err error) {
 	if d.Connection, err = d.Account.Connect(d.Home, d.Settings); err != nil {
 		return err
 	}

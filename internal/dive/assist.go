@@ -23,14 +23,14 @@ func (a *Advisor) Assist(ctx context.Context, trace string, turn assistant.Turn,
 	ctx, done := models.Ahead(ctx, llm.Spoken)
 	defer done()
 	answer, err := assistant.Respond(ctx, models, tools, turn, speak)
-	summary := answer.Spoken
+	summary, detail := answer.Spoken, &answer
 	switch {
 	case err != nil:
-		summary = fmt.Sprintf("The assistant failed: %v.", err)
+		summary, detail = fmt.Sprintf("The assistant failed: %v.", err), nil
 	case answer.Order != "":
 		summary = "The assistant proposed: " + answer.Order + "."
 	}
-	recorded := a.Journal.record(ctx, store.Entry{Trace: trace, Kind: KindAssistant, Summary: summary, Detail: answer}, answer.Calls)
+	recorded := a.Journal.record(ctx, store.Entry{Trace: trace, Kind: KindAssistant, Summary: summary, Detail: detail}, answer.Calls)
 	return answer, cmp.Or(err, recorded)
 }
 
@@ -86,6 +86,11 @@ type Draft struct {
 	Prose string `json:"prose,omitempty"`
 	Path  string `json:"path"`
 	Text  string `json:"text"`
+}
+
+// String is the draft, and how to approve it.
+func (d Draft) String() string {
+	return fmt.Sprintf("%s\nThis is a model's draft, in %s. Edit it, then run: outcry thesis approve %s", d.Text, d.Path, d.Symbol)
 }
 
 // DraftThesis has the smart model turn prose into a thesis note.

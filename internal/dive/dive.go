@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,6 +42,8 @@ type Advisor struct {
 
 	indexing sync.Once
 	index    *recall.Index
+	// running holds the dives under way, by trace.
+	running sync.Map
 }
 
 // Notes is the search over the user's notes.
@@ -61,6 +64,8 @@ type Question struct {
 	Trace  string `json:"-"`
 	// Robo marks the robo trader's dives, which give way to all that the user asks for.
 	Robo bool `json:"-"`
+	// Routine marks a check that is journalled only if the committee had to sit.
+	Routine bool `json:"-"`
 }
 
 // Dive returns the committee's verdict on a stock, as the rules gate leaves it.
@@ -86,6 +91,9 @@ func (a *Advisor) Dive(ctx context.Context, question Question, progress func(ste
 		return Result{}, err
 	}
 	a.rule(&result)
+	if question.Routine && len(calls) == 0 {
+		return result, nil
+	}
 	result.Calls, result.Seconds = len(calls), time.Since(began).Round(time.Millisecond).Seconds()
 	for _, call := range calls {
 		result.PromptTokens += call.PromptTokens
@@ -122,15 +130,32 @@ func (a *Advisor) deliberate(ctx context.Context, models *llm.Client, question Q
 			return "", nil, err
 		}
 	}
+	partial := *result
+	defer a.running.Delete(result.Trace)
 	result.Committee, calls, err = committee.Convene(ctx, models, committee.Matter{
 		Evidence: result.Evidence, Menu: menu(),
 		Price: func(candidate committee.Candidate) committee.Candidate { return a.price(question.Symbol, candidate) },
-		Heard: func(opinion committee.Opinion) { progress(opinion.String()) },
+		Heard: func(opinion committee.Opinion) {
+			partial.Committee.Opinions = append(partial.Committee.Opinions, opinion)
+			a.running.Store(partial.Trace, partial)
+			progress(step(opinion))
+		},
 	})
 	if !result.Committee.Whole() {
 		key = ""
 	}
 	return key, calls, err
+}
+
+// Running is the dives under way, with the opinions heard so far.
+func (a *Advisor) Running() (dives []Result) {
+	for _, value := range a.running.Range {
+		if partial, ok := value.(Result); ok {
+			dives = append(dives, partial)
+		}
+	}
+	slices.SortFunc(dives, func(a, b Result) int { return a.At.Compare(b.At) })
+	return dives
 }
 
 // LastLook is when the robo trader last weighed a name or left it, or zero.

@@ -46,6 +46,17 @@ type Result struct {
 	Evidence  committee.Evidence `json:"evidence"`
 }
 
+// step is a line of progress.
+func step(opinion committee.Opinion) string {
+	switch {
+	case opinion.Failure != "":
+		return "The " + opinion.Member + " member abstains."
+	case opinion.Stance != "":
+		return fmt.Sprintf("The %s vote is %s.", opinion.Member, opinion.Stance)
+	}
+	return "The " + opinion.Member + " has spoken."
+}
+
 func firstSentence(text string) string {
 	if sentences, _ := vet.Sentences(text); len(sentences) > 0 {
 		return sentences[0]

@@ -17,8 +17,8 @@ import (
 	"outcry/internal/trading/strategy"
 )
 
-// Verdict runs the ladder on one thesis. It asks no model and changes nothing.
-func (a *Advisor) Verdict(symbol string) (ladder.Decision, error) {
+// Verdict runs the ladder on one thesis. It asks no model.
+func (a *Advisor) Verdict(ctx context.Context, trace, symbol string) (ladder.Decision, error) {
 	rungs, err := a.Theses.ladder()
 	if err != nil {
 		return ladder.Decision{}, err
@@ -27,10 +27,10 @@ func (a *Advisor) Verdict(symbol string) (ladder.Decision, error) {
 	if err != nil {
 		return ladder.Decision{}, err
 	}
-	return a.climb(rungs, thesis)
+	return a.climb(ctx, trace, rungs, thesis)
 }
 
-func (a *Advisor) climb(rungs ladder.Ladder, thesis ladder.Thesis) (ladder.Decision, error) {
+func (a *Advisor) climb(ctx context.Context, trace string, rungs ladder.Ladder, thesis ladder.Thesis) (ladder.Decision, error) {
 	account := a.Desk.Snapshot()
 	switch {
 	case thesis.Example && account.Account == market.Live:
@@ -48,12 +48,16 @@ func (a *Advisor) climb(rungs ladder.Ladder, thesis ladder.Thesis) (ladder.Decis
 			now.Holding = holding
 		}
 	}
-	return rungs.Decide(thesis, now)
+	decision, err := rungs.Decide(thesis, now)
+	if err == nil {
+		a.Record(ctx, trace, KindVerdict, decision.Spoken(), decision)
+	}
+	return decision, err
 }
 
-// RecordVerdict adds a verdict to the trail. A journal that fails withholds none, since it may be SELL.
-func (a *Advisor) RecordVerdict(ctx context.Context, trace string, decision ladder.Decision) {
-	_ = a.Journal.record(ctx, store.Entry{Trace: trace, Kind: KindVerdict, Summary: decision.Spoken(), Detail: decision}, nil)
+// Record adds to the trail what the user is told in any case: a journal that fails must not withhold a SELL.
+func (a *Advisor) Record(ctx context.Context, trace, kind, summary string, detail any) {
+	_ = a.Journal.record(ctx, store.Entry{Trace: trace, Kind: kind, Summary: summary, Detail: detail}, nil)
 }
 
 // Action is what acting on a verdict would do, or nil. A buy is an investment
@@ -86,7 +90,7 @@ type Failure struct {
 const reviewsAtOnce = 4
 
 // Review runs the ladder on every thesis. One that fails does not hide the others.
-func (a *Advisor) Review() (Review, error) {
+func (a *Advisor) Review(ctx context.Context, trace string) (Review, error) {
 	review := Review{Verdicts: []ladder.Decision{}, Failures: []Failure{}, Uncovered: []string{}}
 	rungs, err := a.Theses.ladder()
 	if err != nil {
@@ -106,7 +110,7 @@ func (a *Advisor) Review() (Review, error) {
 			thesis, err := readSole(symbol, files[symbol])
 			// The example is for learning on, and has no place beside the user's own.
 			if err == nil && (!thesis.Example || len(symbols) == 1 && account.Account != market.Live) {
-				decisions[i], err = a.climb(rungs, thesis)
+				decisions[i], err = a.climb(ctx, trace, rungs, thesis)
 			}
 			failures[i] = err
 			return nil

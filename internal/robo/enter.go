@@ -19,9 +19,12 @@ import (
 func (p *pass) seekEntries(ctx context.Context) {
 	var quiet []string
 	for _, symbol := range p.Desk.Snapshot().Rules.Robo.Universe {
-		if obstacle := p.obstacle(); obstacle != "" || ctx.Err() != nil {
+		if obstacle := p.obstacle(); obstacle != "" {
 			p.note("%s", obstacle)
 			break
+		}
+		if ctx.Err() != nil {
+			return
 		}
 		signal, err := p.screen(ctx, symbol)
 		if err == nil && signal != strategy.NoSignal {
@@ -72,18 +75,18 @@ func (p *pass) screen(ctx context.Context, symbol string) (strategy.Signal, erro
 }
 
 func (p *pass) consider(ctx context.Context, symbol string, signal strategy.Signal) error {
-	result, err := p.convene(ctx, symbol)
+	result, err := p.convene(ctx, dive.Question{Symbol: symbol})
 	if err != nil {
 		return err
 	}
 	consensus, needed := result.Committee.Consensus, p.Desk.Snapshot().Rules.Robo.Consensus
 	switch {
 	case result.Verdict != dive.Trade:
-		p.note("%s", result.Spoken())
+		p.record(ctx, result, result.Spoken())
 	case consensus.Direction != committee.Stance(signal.String()):
-		p.note("The signal on %s is %s, but the analysts are %s.", symbol, signal, consensus.Direction)
+		p.record(ctx, result, fmt.Sprintf("The signal on %s is %s, but the analysts are %s.", symbol, signal, consensus.Direction))
 	case consensus.Strength < needed:
-		p.note("The analysts agree on %s at only %.2f, and the rule is %.2f.", symbol, consensus.Strength, needed)
+		p.record(ctx, result, fmt.Sprintf("The analysts agree on %s at only %.2f, and the rule is %.2f.", symbol, consensus.Strength, needed))
 	default:
 		return p.enter(ctx, result)
 	}
@@ -96,7 +99,7 @@ func (p *pass) enter(ctx context.Context, result dive.Result) error {
 		return err
 	}
 	if ticket.Refusal != nil {
-		p.note("%s: %s", result.Symbol, ticket.Refusal.Error())
+		p.record(ctx, result, result.Symbol+": "+ticket.Refusal.Error())
 		return nil
 	}
 	if ctx.Err() != nil {
@@ -106,20 +109,19 @@ func (p *pass) enter(ctx context.Context, result dive.Result) error {
 		// The desk checks the mode again, at the moment of sending.
 		if _, err := p.Desk.Send(ctx, ticket); !errors.Is(err, desk.ErrNotAuto) {
 			if err == nil {
-				p.announce(result, fmt.Sprintf("The robo trader sent an order. %s %s", ticket.ReadBack, result.Spoken()))
+				p.announce(ctx, result, fmt.Sprintf("The robo trader sent an order. %s %s", ticket.ReadBack, result.Spoken()))
 			}
 			return err
 		}
 	}
-	p.note("It offered %s on %s.", result.Structure, result.Symbol)
-	p.Offer(ctx, "From the robo trader. "+result.Spoken(), order)
+	p.offer(ctx, result, "From the robo trader. "+result.Spoken(), order)
 	return nil
 }
 
 // withinBudget caps the order in dollars, so that the cap holds if it is priced again when it is read back.
 func (p *pass) withinBudget(result dive.Result) (desk.Order, desk.Ticket, error) {
 	request := *result.Request
-	order := desk.Order{Action: dive.Opening(request), Origin: desk.Robo, Trace: result.Trace, Yield: true}
+	order := desk.Order{Action: dive.Opening(request), Origin: desk.Robo, Trace: result.Trace}
 	ticket, err := p.Desk.Preview(order)
 	if err != nil || ticket.Refusal != nil {
 		return order, ticket, err

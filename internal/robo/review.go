@@ -12,31 +12,23 @@ import (
 	"outcry/internal/trading/desk"
 )
 
-// reviewEvery is in market time. A review on unchanged evidence costs no model call.
-const reviewEvery = time.Hour
-
+// reviewHoldings costs no model call while the evidence stays the same.
 func (p *pass) reviewHoldings(ctx context.Context) {
-	account := p.Desk.Snapshot()
-	reviewed, offered := p.reviewedAt, p.offeredAt
-	p.reviewedAt, p.offeredAt = map[string]time.Time{}, map[string]time.Time{}
-	for _, held := range account.Positions {
-		if held.Owner != desk.Robo || held.Closing {
-			continue
-		}
-		p.reviewedAt[held.ID], p.offeredAt[held.ID] = cmp.Or(reviewed[held.ID], held.OpenedAt), offered[held.ID]
-		if p.At.Sub(p.reviewedAt[held.ID]) < reviewEvery || p.awaitsUser() || ctx.Err() != nil {
+	offered := p.offeredAt
+	p.offeredAt = map[string]time.Time{}
+	for _, held := range p.Desk.Snapshot().Positions {
+		p.offeredAt[held.ID] = offered[held.ID]
+		if held.Owner != desk.Robo || held.Closing || p.awaitsUser() || ctx.Err() != nil {
 			continue
 		}
 		if err := p.review(ctx, held); err != nil {
 			p.trouble(ctx, "its review of "+held.Underlying, err)
-		} else {
-			p.reviewedAt[held.ID] = p.At
 		}
 	}
 }
 
 func (p *pass) review(ctx context.Context, held desk.Position) error {
-	result, err := p.convene(ctx, held.Underlying)
+	result, err := p.convene(ctx, dive.Question{Symbol: held.Underlying, Routine: true})
 	switch {
 	case err != nil:
 		return err
@@ -50,15 +42,16 @@ func (p *pass) review(ctx context.Context, held desk.Position) error {
 	text := fmt.Sprintf("The robo trader's case for %s is gone. %s", held.Text, result.Committee.Consensus)
 	if err := p.Desk.CaseGone(ctx, held.ID); !errors.Is(err, desk.ErrNotAuto) {
 		if err == nil {
-			p.announce(result, text)
+			p.announce(ctx, result, text)
 		}
 		return err
 	}
-	p.note("%s", text)
-	if p.At.Sub(p.offeredAt[held.ID]) >= p.Desk.Snapshot().Rules.Robo.Cooldown {
-		p.offeredAt[held.ID] = p.At
-		p.Offer(ctx, text, desk.Order{Action: desk.Close{Selector: desk.Selector{ID: held.ID}}, Origin: desk.Robo, Trace: result.Trace, Yield: true})
+	if p.At.Sub(p.offeredAt[held.ID]) < p.Desk.Snapshot().Rules.Robo.Cooldown {
+		p.note("%s", text)
+		return nil
 	}
+	p.offeredAt[held.ID] = p.At
+	p.offer(ctx, result, text, desk.Order{Action: desk.Close{Selector: desk.Selector{ID: held.ID}}, Origin: desk.Robo, Trace: result.Trace})
 	return nil
 }
 

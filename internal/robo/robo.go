@@ -28,6 +28,7 @@ type Desk interface {
 // Advisor is where its evidence and verdicts come from.
 type Advisor interface {
 	ClosedBars(symbol string, count int) ([]market.Bar, error)
+	Record(ctx context.Context, trace, kind, summary string, detail any)
 	LastLook(ctx context.Context, symbol string) (time.Time, error)
 	Dive(ctx context.Context, question dive.Question, progress func(string)) (dive.Result, error)
 }
@@ -39,6 +40,8 @@ type Trader struct {
 	Bus     *events.Bus
 	// Offer waits until the user is being read nothing, then stages the order and reads it back after the text.
 	Offer func(ctx context.Context, text string, order desk.Order)
+	// Told is given each dive that the user is told of, so that they can ask why.
+	Told func(dive.Result)
 
 	mu     sync.Mutex
 	cancel context.CancelFunc
@@ -46,8 +49,8 @@ type Trader struct {
 	last   Scan
 
 	// These belong to the scan, and are keyed by position or by trouble.
-	reviewedAt, offeredAt map[string]time.Time
-	troubles              map[string]bool
+	offeredAt map[string]time.Time
+	troubles  map[string]bool
 }
 
 // Scan is what one pass over the universe and the holdings came to.

@@ -11,7 +11,7 @@ import (
 	"outcry/internal/trading/desk"
 )
 
-// KindRobo is the kind of the robo trader's notices.
+// KindRobo is the kind of the robo trader's notices and entries in the trail.
 const KindRobo = "robo"
 
 // pass is one scan in progress.
@@ -56,13 +56,27 @@ func (p *pass) trouble(ctx context.Context, subject string, err error) {
 	p.failed[cause] = true
 }
 
-func (p *pass) announce(result dive.Result, text string) {
+// record is for what came of a dive, which belongs in the trail.
+func (p *pass) record(ctx context.Context, result dive.Result, text string) {
 	p.note("%s", text)
+	p.Advisor.Record(ctx, result.Trace, KindRobo, text, nil)
+}
+
+func (p *pass) announce(ctx context.Context, result dive.Result, text string) {
+	p.record(ctx, result, text)
+	p.Told(result)
 	p.Bus.Publish(events.Notice{At: time.Now(), Kind: KindRobo, Text: text, Symbol: result.Symbol, Trace: result.Trace})
 }
 
-func (p *pass) convene(ctx context.Context, symbol string) (dive.Result, error) {
-	result, err := p.Advisor.Dive(ctx, dive.Question{Symbol: symbol, Robo: true}, func(string) {})
+func (p *pass) offer(ctx context.Context, result dive.Result, text string, order desk.Order) {
+	p.record(ctx, result, text)
+	p.Offer(ctx, text, order)
+	p.Told(result)
+}
+
+func (p *pass) convene(ctx context.Context, question dive.Question) (dive.Result, error) {
+	question.Robo = true
+	result, err := p.Advisor.Dive(ctx, question, func(string) {})
 	if err == nil {
 		err = ctx.Err()
 	}
