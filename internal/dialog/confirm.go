@@ -29,6 +29,8 @@ func (d *Dialog) confirm(turn *Turn) Handler {
 		return notSent("That has already gone.")
 	case current.is(dropped):
 		return d.offerAgain(current.fate)
+	case !d.orderWaits() && within(current.at, answerWindow):
+		return d.offerAgain("It is no longer staged")
 	case !d.orderWaits():
 		return d.offerAgain("It had waited too long")
 	case turn.Guessed:

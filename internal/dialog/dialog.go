@@ -148,7 +148,13 @@ func (d *Dialog) Start(heard Voice, notices <-chan events.Notice) {
 }
 
 // Wait returns once the context has ended and every turn is over.
-func (d *Dialog) Wait() { d.working.Wait() }
+func (d *Dialog) Wait() {
+	// A turn that was being accepted as the context ended has begun once the lock is free.
+	d.mu.Lock()
+	d.mouth.hush()
+	d.mu.Unlock()
+	d.working.Wait()
+}
 
 func each[T any](ctx context.Context, source <-chan T, take func(T)) {
 	for {

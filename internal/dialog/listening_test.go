@@ -2,6 +2,8 @@ package dialog_test
 
 import (
 	"context"
+	"encoding/csv"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"outcry/internal/dialog"
 	"outcry/internal/market"
 	"outcry/internal/store"
+	"outcry/internal/testenv"
 	"outcry/internal/voice/intent"
 	"outcry/internal/voice/intent/corpus"
 )
@@ -156,6 +159,32 @@ func TestAnHourOfTelevisionChangesNothing(t *testing.T) {
 		r.requireSent()
 		require.LessOrEqual(t, len(r.orders), 1)
 		require.Subset(t, []string{"quote", "positions"}, r.list(&r.calls))
+		require.Equal(t, dialog.State{Listening: dialog.Open, Hearing: true}, r.State())
+	})
+}
+
+func TestWhatWhisperInventsSendsAndChangesNothing(t *testing.T) {
+	file, err := os.Open(testenv.Data(t, "speech/whisper_hallucinations.csv"))
+	require.NoError(t, err)
+	defer func() { _ = file.Close() }()
+	rows, err := csv.NewReader(file).ReadAll()
+	require.NoError(t, err)
+	inAutopilot(t, func(r *room) {
+		for at, row := range rows[1:] {
+			// The commonest stand for the thousands that are no command.
+			if at > 100 && r.Route(row[0]).Intent == intent.None {
+				continue
+			}
+			r.typed("cancel")
+			r.listen()
+			r.say(buyApple, row[0])
+			lines := r.Lines()
+			if last := lines[len(lines)-1]; last.Outcome == dialog.Staged && last.Command.Intent != intent.Repeat {
+				require.Equal(t, buyApple, last.Command.Text)
+			}
+		}
+		r.requireSent()
+		require.Empty(t, r.list(&r.calls))
 		require.Equal(t, dialog.State{Listening: dialog.Open, Hearing: true}, r.State())
 	})
 }

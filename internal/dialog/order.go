@@ -29,7 +29,10 @@ const (
 type order struct {
 	turn    *Turn
 	command intent.Command
-	terms   *intent.Command
+	// terms is the order as it was read back. unpinned is what the user has said
+	// of it over several turns, without what the strategy rules filled in.
+	terms    *intent.Command
+	unpinned *intent.Slots
 	// offer is nil until the handler has answered.
 	offer         *Offer
 	alwaysConfirm bool
@@ -75,20 +78,27 @@ func (d *Dialog) aboutStaged(command intent.Command) intent.Intent {
 	return command.Intent
 }
 
-// amended keeps the contract that was read back, unless the change asks for another kind.
-func (o *order) amended(change intent.Command) intent.Command {
-	command := o.command
-	sameKind := change.Symbol == "" && change.Right == "" && change.Structure == "" && change.Width == 0 && !change.Shares
-	if o.terms != nil && (sameKind || command.Intent == "") {
-		command = *o.terms
-		command.Guessed = o.command.Guessed
+// amend turns an amendment into the whole order. It keeps the contract that
+// was read back, unless the change asks for another kind of thing.
+func (o *order) amend(turn *Turn) {
+	change, base := turn.Command, o.command
+	if o.unpinned != nil {
+		base.Slots = *o.unpinned
 	}
-	result := intent.Command{Intent: command.Intent, Slots: command.Amend(change.Slots)}
-	result.Addressed, result.Guessed = change.Addressed, command.Guessed || change.Guessed
+	sameKind := change.Symbol == "" && change.Side == "" && change.Right == "" && change.Structure == "" && change.Width == 0 && !change.Shares
+	if len(change.Readings) == 0 && base.Intent != "" {
+		turn.unpinned = new(base.Amend(change.Slots))
+	}
+	if o.terms != nil && (sameKind || base.Intent == "") {
+		base = *o.terms
+	} else if sameKind {
+		base = o.command
+	}
+	turn.Command = intent.Command{Intent: base.Intent, Slots: base.Amend(change.Slots), Guessed: o.command.Guessed || change.Guessed}
 	for _, reading := range change.Readings {
-		result.Readings = append(result.Readings, command.Amend(reading))
+		turn.Readings = append(turn.Readings, base.Amend(reading))
 	}
-	return result
+	turn.answers, turn.alwaysConfirm = true, o.alwaysConfirm
 }
 
 func (d *Dialog) cannotAmend() Reply {
@@ -113,7 +123,7 @@ func (d *Dialog) orderWaits() bool {
 // dropped now, so that it cannot be confirmed even if this one is refused.
 func (d *Dialog) newOrder(turn *Turn) {
 	d.drop("It was replaced")
-	turn.order = &order{turn: turn, command: turn.Command, alwaysConfirm: turn.alwaysConfirm, at: time.Now()}
+	turn.order = &order{turn: turn, command: turn.Command, unpinned: turn.unpinned, alwaysConfirm: turn.alwaysConfirm, at: time.Now()}
 	d.order, d.question, d.suggestion = turn.order, nil, nil
 	if turn.Source == Typed {
 		d.typed = turn.order
@@ -181,7 +191,7 @@ func (d *Dialog) mayRestage() bool { return within(d.notSentAt, answerWindow) }
 // restage prices and reads back the last order once more. It then always waits to be confirmed.
 func (d *Dialog) restage(turn *Turn) Handler {
 	last := d.order
-	turn.alwaysConfirm = true
+	turn.alwaysConfirm, turn.unpinned = true, last.unpinned
 	d.newOrder(turn)
 	turn.order.command = last.command
 	if last.offer != nil {

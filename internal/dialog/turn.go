@@ -44,6 +44,7 @@ type Turn struct {
 	answers bool
 	// alwaysConfirm is inherited from what the turn answers.
 	alwaysConfirm bool
+	unpinned      *intent.Slots
 	// order is the one that this turn stages, if any.
 	order *order
 	// prepared is the same turn, answered from its early transcript.
@@ -76,8 +77,7 @@ func (d *Dialog) newTurn(turn *Turn, text string) *Turn {
 		turn.alwaysConfirm = d.question.alwaysConfirm
 		turn.Guessed = turn.Guessed || d.question.Guessed
 	case turn.amends() && d.order.amendable():
-		turn.Command = d.order.amended(turn.Command)
-		turn.answers, turn.alwaysConfirm = true, d.order.alwaysConfirm
+		d.order.amend(turn)
 	}
 	if turn.Intent == intent.Chain {
 		turn.Symbol = cmp.Or(turn.Symbol, d.lastSymbol)

@@ -57,7 +57,10 @@ func TestWatchSeesASaveThatReplacesTheFile(t *testing.T) {
 			seen.Store(note.Body)
 		})
 	}()
-	for _, text := range []string{"second", "third"} {
+	for _, text := range []string{"second", "third", "in a new folder", "and again"} {
+		if text == "in a new folder" {
+			require.NoError(t, os.RemoveAll(filepath.Dir(path)))
+		}
 		require.NoError(t, config.WriteFile(path, []byte(text)))
 		require.Eventually(t, func() bool { return seen.Load() == text }, time.Minute, 5*time.Millisecond)
 	}

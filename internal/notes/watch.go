@@ -31,6 +31,11 @@ func Watch(ctx context.Context, folder string, changed func()) error {
 		case <-watcher.Errors:
 			settled = time.After(settle)
 		case <-settled:
+			// A sync tool may have replaced the folder itself, which ends its watch.
+			if watcher.Add(folder) != nil {
+				settled = time.After(settle)
+				continue
+			}
 			changed()
 		}
 	}

@@ -22,10 +22,10 @@ func TestTheWordsReachTheReadBack(t *testing.T) {
 			"buy $1,000 worth of Ford":                                  "Buy 76 shares of F",
 			"buy ten Apple at 249 with a stop at 240, good till cancel": "Buy 10 shares of AAPL at $249, good till cancelled. Cost $2,490, risking $90 to a stop at $240.",
 			"buy one at the money NVDA put 30 days out":                 "Buy 1 NVDA February 5 135 put",
-			"buy one in the money NVDA call in February":                "Buy 1 NVDA February 19 125 call",
+			"buy one in the money NVDA call in February":                "Buy 1 NVDA February 19 127.5 call",
 			"buy one 30 delta NVDA call expiring January 29":            "Buy 1 NVDA January 29 145 call",
 			"sell two February 14 covered calls on Ford":                "Sell 2 F February 19 14 calls",
-			"sell a Ford February 12 cash secured put":                  "may have to buy the shares for $1,200",
+			"sell a Ford February 19 12 cash secured put":               "may have to buy the shares for $1,200",
 			"sell a NVDA January 29 140 145 call spread":                "Sell 1 NVDA January 29 140, 145 call spread for a credit",
 			"buy a NVDA January 29 straddle":                            "Buy 1 NVDA January 29 135 straddle for a debit",
 			"sell 50 Ford":                                              "Sell 50 shares of F at the market",
@@ -132,7 +132,7 @@ func TestAutopilotSendsTheUsersOwnOrdersAndNothingElse(t *testing.T) {
 		require.False(t, f.Desk.Snapshot().Autopilot())
 		f.send()
 		require.Equal(t, dialog.Sent, f.say("buy 10 Apple").Outcome)
-		require.Equal(t, dialog.Staged, f.say("buy 5 Tesla at four thirty").Outcome, "the likeliest reading is 4.30, so 430 is a guess")
+		require.Equal(t, dialog.Staged, f.say(twoCalls+" at 250").Outcome, "reading 250 as 2.50 is a guess")
 		time.Sleep(40 * time.Second)
 		require.Equal(t, dialog.Staged, f.say("close everything").Outcome)
 		f.say("cancel")

@@ -28,7 +28,7 @@ func (c *Commands) settle(command intent.Command) intent.Command {
 	case command.Intent == intent.Reprice || command.Wanted == intent.Reprice:
 		return command.Settle(c.fitsWorkingOrder)
 	default:
-		return command.Settle(c.fitsPosition)
+		return command.Settle(c.fitsPosition(command.Slots))
 	}
 }
 
@@ -83,18 +83,23 @@ func (c *Commands) priceOf(unit intent.Slots) *market.Price {
 	return &ticket.Proposal.Limit
 }
 
-func (c *Commands) fitsPosition(slots intent.Slots) bool {
-	return slices.ContainsFunc(held(c.Desk.Snapshot(), slots), func(position desk.Position) bool {
-		contracts := position.Legs.Contracts()
-		if len(contracts) > 0 && !near(slots.RollTo.Strike, contracts[0].Strike, strikeFactor) {
-			return false
-		}
-		// "Stop at 130" on the 140 calls may well mean the stock, and must not quietly become $1.30.
-		if level := max(slots.Stop, slots.Target); len(contracts) > 0 && level != 0 && near(level, contracts[0].Strike, strikeFactor) {
-			return true
-		}
-		return pricesNear(slots, position.Mark) || pricesNear(slots, position.Entry)
-	})
+func (c *Commands) fitsPosition(likeliest intent.Slots) func(intent.Slots) bool {
+	return func(slots intent.Slots) bool {
+		return slices.ContainsFunc(held(c.Desk.Snapshot(), slots), func(position desk.Position) bool {
+			if contracts := position.Legs.Contracts(); len(contracts) > 0 {
+				strike := contracts[0].Strike
+				// "Stop at 130" on the 140 calls may well mean the stock, and must not quietly become $1.30.
+				level := max(slots.Stop, slots.Target)
+				if level == max(likeliest.Stop, likeliest.Target) && (level-strike).Abs() < strike/4 {
+					return true
+				}
+				if !near(slots.RollTo.Strike, strike, strikeFactor) {
+					return false
+				}
+			}
+			return pricesNear(slots, position.Mark) || pricesNear(slots, position.Entry)
+		})
+	}
 }
 
 func (c *Commands) fitsWorkingOrder(slots intent.Slots) bool {
