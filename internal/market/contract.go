@@ -2,7 +2,6 @@ package market
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -35,28 +34,29 @@ const (
 	occStrikeUnit = Dollar / 1000
 )
 
-var occPattern = regexp.MustCompile(`^([A-Z][A-Z0-9.]{0,5}) *(\d{6})([CP])(\d{8})$`)
-
 // ParseContract reads an OCC symbol such as NVDA270115C00140000, and reports
-// false for anything else, a stock's symbol included.
+// false for anything else, a stock's symbol included. It reads from the right,
+// since a root may end in a digit, and by hand, since the desk calls it for every mark.
 func ParseContract(symbol string) (Contract, bool) {
 	if len(symbol) <= occTail {
 		return Contract{}, false
 	}
-	parts := occPattern.FindStringSubmatch(symbol)
-	if parts == nil {
+	root, tail := strings.TrimRight(symbol[:len(symbol)-occTail], " "), symbol[len(symbol)-occTail:]
+	date, dateErr := strconv.ParseUint(tail[:6], 10, 32)
+	strike, strikeErr := strconv.ParseUint(tail[7:], 10, 32)
+	month, day := time.Month(date/100%100), int(date%100)
+	contract := Contract{Root: root, Expiry: NewDate(2000+int(date/10_000), month, day), Right: occRights[tail[6]], Strike: Price(strike) * occStrikeUnit}
+	_, realMonth, realDay := contract.Expiry.Parts()
+	if dateErr != nil || strikeErr != nil || realMonth != month || realDay != day || contract.Right == "" || !isRoot(root) {
 		return Contract{}, false
 	}
-	expiry, dateErr := time.Parse("20060102", "20"+parts[2])
-	strike, strikeErr := strconv.Atoi(parts[4])
-	if dateErr != nil || strikeErr != nil {
-		return Contract{}, false
-	}
-	right := Call
-	if parts[3] == "P" {
-		right = Put
-	}
-	return Contract{Root: parts[1], Expiry: NewDate(expiry.Date()), Right: right, Strike: Price(strike) * occStrikeUnit}, true
+	return contract, true
+}
+
+var occRights = [256]Right{'C': Call, 'P': Put}
+
+func isRoot(root string) bool {
+	return root != "" && len(root) <= 6 && root[0] >= 'A' && strings.Trim(root, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.") == ""
 }
 
 // Symbol is the OCC symbol, unpadded, as Alpaca writes it.

@@ -175,6 +175,10 @@ func (m *machine) placeClose(i *intent, p *position) {
 		m.clearForeign(i, p)
 	}
 	request := market.OrderRequest{Legs: p.Legs.Closing(), Quantity: units, Type: market.LimitOrder, TimeInForce: i.TimeInForce}
+	if len(m.meter.sent)+len(m.Intents)*walkRequests > exitShare {
+		// The rate limit has no room to haggle over so many.
+		i.step = max(i.step, walkSteps)
+	}
 	limit, known := m.closePrice(i, p)
 	switch {
 	case !i.Fixed && m.blind(i, p):

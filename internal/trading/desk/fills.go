@@ -77,7 +77,9 @@ func (m *machine) book(o *order, report market.Order) {
 	case i != nil:
 		profit = m.shrink(p, units, -price, i.Reason)
 	case o.Purpose == protecting:
-		profit = m.shrink(p, units, -price, "stop")
+		plan := m.planOf(p)
+		_, reason := plan.StopLevel(p.State)
+		profit = m.shrink(p, units, -price, reason.String())
 		text = fmt.Sprintf("the stop at the broker %s, for %s", text, profitText(profit))
 	default:
 		m.shrink(p, units, -price, userReason)

@@ -23,6 +23,8 @@ func (s *state) foreignAgainst(symbol string, sign int64) (total decimal.Decimal
 	return total
 }
 
+const cancelEvery = 10 * time.Second
+
 // cancelForeign reports whether it is the first time of asking.
 func (m *machine) cancelForeign(o market.Order) bool {
 	askedAt, asked := m.cancelAskedAt[o.ID]

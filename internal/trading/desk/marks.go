@@ -18,8 +18,8 @@ const (
 	// optionLeeway and shareLeeway are how far from the prediction a quote is believed at once.
 	optionLeeway = 0.10
 	shareLeeway  = 0.02
-	// splitSized is a jump that may be a split which the desk has yet to hear of.
-	splitSized = 0.15
+	// splitSized is a jump in the stock that may be a split, of five for four or more.
+	splitSized = 0.18
 
 	// firmPatience is how long a tight quote must stand when no newer one repeats it.
 	firmPatience = 5 * time.Second
@@ -45,6 +45,7 @@ type watch struct {
 	// pricedAt is when a mark was last believed, and quotedAt when any fresh quote was seen.
 	pricedAt, quotedAt, alarmAt time.Duration
 	doubt                       *doubt
+	jump                        *jump
 }
 
 // doubt is a quote that has yet to be believed.
@@ -52,6 +53,11 @@ type doubt struct {
 	value    market.Price
 	quotedAt time.Time
 	seenAt   time.Duration
+}
+
+// jump is a move in the stock that the desk must ask the broker about.
+type jump struct {
+	seenAt time.Duration
 	// syncs counts the readings of the broker begun before it was seen.
 	syncs int
 }
@@ -79,11 +85,14 @@ func (m *machine) filterMark(p *position) {
 		value = min(max(expected, net.Bid), net.Ask)
 	}
 	agrees := (value - expected).Abs() <= max(leeway(p), (expected-p.Anchor.Value).Abs()/2)
-	if p.Managed && !agrees && !m.outlastsDoubt(p, value, net, wide) {
+	// Both are asked, so that their waits run side by side.
+	believed, unsplit := agrees || m.outlastsDoubt(p, value, net, wide), m.rulesOutSplit(p)
+	if p.Managed && (!believed || !unsplit) {
 		return
 	}
-	p.mark, p.priced, p.pricedAt, p.doubt, p.alarmAt = value, true, m.now.Elapsed, nil, 0
-	if !wide || !agrees {
+	jumped := p.jump != nil
+	p.watch = watch{mark: value, priced: true, pricedAt: m.now.Elapsed, quotedAt: m.now.Elapsed}
+	if !wide || !agrees || jumped {
 		m.setAnchor(p, value)
 	}
 }
@@ -106,18 +115,31 @@ func leeway(p *position) market.Price {
 func (m *machine) outlastsDoubt(p *position, value market.Price, net market.Quote, wide bool) bool {
 	// A market that keeps running the same way confirms itself.
 	if p.doubt == nil || (p.doubt.value < p.Anchor.Value) != (value < p.Anchor.Value) {
-		p.doubt = &doubt{value: value, quotedAt: net.At, seenAt: m.now.Elapsed, syncs: m.sync.started}
-		m.sync.wanted = m.sync.wanted || p.isShares()
+		p.doubt = &doubt{value: value, quotedAt: net.At, seenAt: m.now.Elapsed}
 		return false
 	}
 	stood := m.since(p.doubt.seenAt)
-	switch {
-	case !p.isShares() && (wide || net.Indicative):
+	if !p.isShares() && (wide || net.Indicative) {
 		return stood >= loosePatience
-	case p.isShares() && (value-p.Anchor.Value).Abs() > p.Anchor.Value.Abs().Scale(splitSized) && !m.agreedSince(p.doubt.syncs):
-		return stood >= firmPatience
 	}
 	return net.At.After(p.doubt.quotedAt) || stood >= firmPatience
+}
+
+// rulesOutSplit reads the positions again before it believes a jump of the size of a split.
+func (m *machine) rulesOutSplit(p *position) bool {
+	before := p.Anchor.Spot
+	if p.isShares() {
+		before = p.Anchor.Value.Abs()
+	}
+	if spot, known := m.spotOf(p); !known || before == 0 || (spot-before).Abs() < before.Scale(splitSized) {
+		p.jump = nil
+		return true
+	}
+	if p.jump == nil {
+		p.jump = &jump{m.now.Elapsed, m.sync.started}
+		m.hurrySync()
+	}
+	return m.agreedSince(p.jump.syncs) || m.since(p.jump.seenAt) >= firmPatience
 }
 
 func (s *state) spotOf(p *position) (market.Price, bool) {

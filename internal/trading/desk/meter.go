@@ -6,9 +6,11 @@ import "time"
 // own count, so that what is left above it is kept for the more urgent kinds.
 // The last few are left to the feed, which reads open interest from that host.
 const (
-	routineShare  = 110
-	entryShare    = 140
-	exitReadShare = 165
+	routineShare = 110
+	entryShare   = 135
+	pollShare    = 150
+	// exitReadShare is for the readings without which an exit cannot go on.
+	exitReadShare = 170
 	exitShare     = 185
 
 	throttlePause = 5 * time.Second
@@ -27,7 +29,7 @@ func (m *machine) afford(requests, share int) bool {
 	for len(m.meter.sent) > 0 && m.since(m.meter.sent[0]) > time.Minute {
 		m.meter.sent = m.meter.sent[1:]
 	}
-	if share < exitReadShare && !m.due(m.meter.pausedUntil) || len(m.meter.sent)+requests > share {
+	if share < pollShare && !m.due(m.meter.pausedUntil) || len(m.meter.sent)+requests > share {
 		return false
 	}
 	m.charge(requests)

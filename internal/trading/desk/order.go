@@ -75,6 +75,7 @@ type order struct {
 	// unlisted marks an order that the broker no longer lists as open.
 	unlisted                  bool
 	sentAt, checkAt, cancelAt time.Duration
+	checks, cancels           int
 	// needsSave is the save that must succeed before an entry is sent.
 	needsSave int
 }

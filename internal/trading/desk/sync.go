@@ -214,7 +214,9 @@ func (m *machine) hearOrders(r *brokerRead) map[*order]bool {
 	}
 	m.setForeign(foreign)
 	for _, o := range m.Orders {
-		o.unlisted = o.unlisted || o.live() && o.BrokerID != "" && !listed[o] && o.sentAt <= r.startedAt
+		if o.live() && o.BrokerID != "" && !listed[o] && o.sentAt <= r.startedAt {
+			o.unlisted, o.checkAt = true, 0
+		}
 	}
 	return listed
 }

@@ -11,6 +11,8 @@ const (
 	walkEvery = 1500 * time.Millisecond
 	// walkSteps is the orders it takes to go from near the midpoint to the far side.
 	walkSteps = 3
+	// walkRequests is the calls that takes: to send, read and cancel each.
+	walkRequests = 3 * walkSteps
 )
 
 // walkPrice is the signed limit of an intent's present step. It is never past the far side.

@@ -13,12 +13,11 @@ const (
 	// Alpaca does not say whether an early "not found" is final.
 	unknownPatience = 30 * time.Second
 	pollEvery       = 500 * time.Millisecond
-	cancelEvery     = 3 * time.Second
 )
 
 // send puts an order on the wire. Its share of the rate limit is already taken.
 func (m *machine) send(o *order) {
-	o.busy, o.sentAt = true, m.now.Elapsed
+	o.busy, o.sentAt, o.checks = true, m.now.Elapsed, 0
 	m.do(submit{o.OrderRequest})
 }
 
@@ -70,21 +69,29 @@ func (m *machine) pursueOrders() {
 		if !o.live() || o.busy {
 			continue
 		}
-		share, readShare := exitShare, exitReadShare
-		if (o.Purpose == opening || o.Purpose == protecting) && !o.Unwanted {
-			readShare = entryShare
-		}
 		switch {
 		case o.State == journalling:
 			m.sendWhenDurable(o)
-		case o.Unwanted && o.BrokerID != "" && m.due(o.cancelAt) && m.afford(1, share):
-			o.busy, o.cancelAt = true, m.after(cancelEvery)
+		case o.Unwanted && o.BrokerID != "" && m.due(o.cancelAt) && m.afford(1, exitShare):
+			// Asking ever less often leaves the rate limit to the readings that settle it.
+			o.cancels++
+			o.busy, o.cancelAt = true, m.after(backoff(o.cancels))
 			m.do(cancel{o.ClientID, o.BrokerID})
-		case m.unsettled(o) && m.due(o.checkAt) && m.afford(1, readShare):
+		case m.unsettled(o) && m.due(o.checkAt) && m.afford(1, o.readShare()):
 			o.busy = true
 			m.do(lookUp{o.ClientID, o.BrokerID, m.now.Elapsed})
 		}
 	}
+}
+
+func (o *order) readShare() int {
+	switch {
+	case o.Purpose == opening && !o.Unwanted:
+		return entryShare
+	case o.State == unknown || o.unlisted:
+		return exitReadShare
+	}
+	return pollShare
 }
 
 // unsettled orders are read one by one. The rest are seen in each list of open orders.
@@ -112,11 +119,10 @@ func (c cancelAsked) apply(m *machine) {
 		m.sync.wanted = true
 		return
 	}
-	o.busy, o.checkAt = false, 0
+	o.busy, o.checkAt, o.checks = false, 0, 0
 	if c.err == nil {
+		o.cancelAt = m.after(unknownPatience)
 		m.move(o, cancelling)
-	} else {
-		o.cancelAt = m.after(time.Second)
 	}
 }
 
@@ -144,7 +150,8 @@ type lookedUp struct {
 func (l lookedUp) apply(m *machine) {
 	o := m.order(l.clientID)
 	// An order that hangs for long is read less often.
-	o.busy, o.checkAt = false, m.after(min(max(pollEvery, m.since(o.sentAt)/10), 2*time.Second))
+	o.checks++
+	o.busy, o.checkAt = false, m.after(min(pollEvery*time.Duration(o.checks), syncEvery))
 	switch {
 	case l.err == nil && l.report.ClientID == o.ClientID:
 		m.hear(o, l.report)
@@ -173,7 +180,7 @@ func (m *machine) worthResending(o *order) bool {
 		return true
 	}
 	net, quoted := m.fresh(p, o.Legs)
-	return m.trading() && !o.Unwanted && (o.Purpose == resting || !quoted || o.Limit <= net.Ask)
+	return m.trading() && (!o.Unwanted || m.closingWhole(p)) && (o.Purpose == resting || !quoted || o.Limit <= net.Ask)
 }
 
 // streamHint is an event on the trade stream, which is never trusted for more than a nudge.

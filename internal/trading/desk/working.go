@@ -180,6 +180,10 @@ func (r *reprice) carryOut(m *machine, trace string) (string, error) {
 		}
 	}
 	m.withdraw(m.liveOrder(i))
-	i.pricing, i.Trace, i.Placed, i.Whole, i.step, i.startedAt = r.how, trace, false, i.Whole && !r.how.Fixed, 0, m.now.Elapsed
+	i.pricing, i.Placed, i.Whole, i.step, i.startedAt = r.how, false, i.Whole && !r.how.Fixed, 0, m.now.Elapsed
+	// A roll's opening half goes under the trace of the turn that approved it.
+	if i.then == nil {
+		i.Trace = trace
+	}
 	return "Repricing.", nil
 }

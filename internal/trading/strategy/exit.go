@@ -98,10 +98,6 @@ func ExitSignal(plan *Plan, state ExitState, mark Mark) (Exit, ExitState) {
 			return Exit{TargetHit, plan.Target}, state
 		}
 		state.Peak = max(state.Peak, mark.High)
-		// The close came after the high, so it answers to the stop that the high raised.
-		if stop, kind = plan.StopLevel(state); mark.Close <= stop {
-			return Exit{kind, stop}, state
-		}
 	}
 	switch {
 	case mark.At >= plan.Deadline:

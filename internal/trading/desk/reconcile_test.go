@@ -1,0 +1,157 @@
+package desk
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"outcry/internal/market"
+	"outcry/internal/trading/strategy"
+)
+
+func (r *rig) requireAgreement() {
+	r.Helper()
+	require.Empty(r, r.m.differences(r.broker.Ledger().Positions))
+}
+
+func TestOutsideTradesComeFromTheUsersOwnSharesFirst(t *testing.T) {
+	r := newRig(t)
+	r.fill(shares(market.Buy, "F", 10))
+	require.NoError(t, r.w.broker.Cancel(r.open(protecting)[0].ID))
+	require.NoError(t, r.broker.Trade("F", 500))
+	r.pass(10 * time.Second)
+	r.requireTold("500 shares of F came into the account outside Outcry")
+	require.NoError(t, r.broker.Trade("F", -200))
+	r.pass(10 * time.Second)
+	r.requireAgreement()
+	positions := r.snapshot().Positions
+	require.True(t, positions[0].Managed && positions[0].Quantity.Equal(count(10)))
+	require.True(t, !positions[1].Managed && positions[1].Quantity.Equal(count(300)))
+}
+
+func TestAFailedQueryNeverMeansFlat(t *testing.T) {
+	for _, body := range []string{"", "null", "{}", "[{"} {
+		r := newRig(t)
+		r.holdCalls(1)
+		r.intercept = func(request *http.Request, pass http.RoundTripper) (*http.Response, error) {
+			if request.URL.Path == "/v2/positions" {
+				return reply(http.StatusOK, body), nil
+			}
+			return pass.RoundTrip(request)
+		}
+		r.pass(70 * time.Second)
+		require.Len(t, r.snapshot().Positions, 1, "%q", body)
+		r.movePrice("NVDA", 0.9)
+		r.pass(10 * time.Second)
+		require.Empty(t, r.broker.Ledger().Positions, "the stop still works")
+	}
+}
+
+func TestPositionsThatTrailAFillDoNotCostItsStop(t *testing.T) {
+	r := newRig(t)
+	filledAt := time.Time{}
+	r.intercept = func(request *http.Request, pass http.RoundTripper) (*http.Response, error) {
+		if filledAt.IsZero() && len(r.broker.Ledger().Positions) > 0 {
+			filledAt = r.true
+		}
+		if request.URL.Path == "/v2/positions" && r.true.Sub(filledAt) < 2*time.Second {
+			return reply(http.StatusOK, "[]"), nil
+		}
+		return pass.RoundTrip(request)
+	}
+	r.holdCalls(1)
+	require.True(t, r.snapshot().Positions[0].Managed)
+	require.Zero(t, r.told("outside Outcry"))
+}
+
+func TestAssignmentExerciseAndExpiryAreAnnouncedEvenBeforeTheirActivities(t *testing.T) {
+	for _, activities := range []bool{true, false} {
+		r := newRig(t)
+		if !activities {
+			r.failRequests("GET", "/v2/account/activities")
+		}
+		put := r.fill(options(market.Sell, strategy.Single, "F", market.Put, 2)).Proposal.Legs
+		require.NoError(t, r.broker.Assign(put[0].Symbol, 1))
+		r.pass(10 * time.Second)
+		r.requireTold("You were assigned on 1 F")
+		r.requireTold("100 shares of F came into the account")
+		r.requireAgreement()
+
+		r.movePrice("F", 2)
+		r.sleepUntil(put.Expiry().AddDays(3).At(10, 0))
+		r.requireTold("Expired: 1 F")
+		r.requireAgreement()
+	}
+
+	r := newRig(t)
+	expiry := r.fill(buyCalls("F", 1)).Proposal.Legs.Expiry()
+	r.movePrice("F", 2)
+	r.true = expiry.AddDays(3).At(10, 0)
+	r.start()
+	r.pass(5 * time.Second)
+	r.requireTold("Exercised: 1 F")
+	r.requireAgreement()
+}
+
+func TestASplitMovesStopsAndFiresNone(t *testing.T) {
+	r := newRig(t)
+	r.fill(shares(market.Buy, "NVDA", 10))
+	r.holdCalls(1)
+	r.fill(MoveStop{Selector: Selector{Symbol: "NVDA", Shape: strategy.Stock}, Stop: strategy.Level{Price: 130 * market.Dollar}})
+	require.NoError(t, r.broker.Split("NVDA", 2))
+	r.pass(30 * time.Second)
+	r.requireAgreement()
+	require.Empty(t, r.orders(closing))
+	require.Equal(t, 2, r.told("After a split"))
+	require.Zero(t, r.told("outside Outcry"))
+	stop := r.open(protecting)[0]
+	require.EqualValues(t, 20, stop.Quantity.IntPart())
+	require.InDelta(t, 65, stop.Stop.Float(), 0.011)
+
+	r.movePrice("NVDA", 0.88)
+	r.pass(15 * time.Second)
+	require.Empty(t, r.broker.Ledger().Positions)
+}
+
+func TestASpreadThatTheBrokerBrokeUpStaysManaged(t *testing.T) {
+	r := newRig(t)
+	legs := r.fill(options(market.Sell, strategy.IronCondor, "NVDA", "", 2)).Proposal.Legs
+	require.NoError(t, r.broker.Liquidate(legs[0].Symbol))
+	r.pass(10 * time.Second)
+	r.requireTold("A leg has gone")
+	r.requireAgreement()
+	positions := r.snapshot().Positions
+	require.Len(t, positions, 2, "a lone long put, and the call spread")
+	r.sleepUntil(legs.Expiry().AddDays(-1).At(14, 50))
+	r.pass(time.Minute)
+	require.Empty(t, r.broker.Ledger().Positions)
+}
+
+func TestASpreadOpenedElsewhereIsOnePosition(t *testing.T) {
+	r := newRig(t)
+	ticket, _ := r.preview(options(market.Sell, strategy.Vertical, "SPY", market.Put, 1))
+	_, err := r.w.broker.Submit(market.OrderRequest{ClientID: "app", Legs: ticket.Proposal.Legs, Quantity: count(1), Type: market.MarketOrder, TimeInForce: market.Day})
+	require.NoError(t, err)
+	r.pass(10 * time.Second)
+	positions := r.snapshot().Positions
+	require.Len(t, positions, 1)
+	require.Less(t, positions[0].Exposure.IntPart(), int64(2000), "it counts as its width, not as a bare put")
+	r.fill(closeAll("SPY"))
+	require.Empty(t, r.broker.Ledger().Positions)
+}
+
+func TestTheUsersOwnRestingSaleIsCancelledForAStop(t *testing.T) {
+	r := newRig(t)
+	symbol := r.holdCalls(1)
+	_, err := r.w.broker.Submit(market.OrderRequest{
+		ClientID: "app", Legs: r.m.Positions[0].Legs.Closing(), Quantity: count(1), Type: market.LimitOrder, Limit: -20 * market.Dollar, TimeInForce: market.Day,
+	})
+	require.NoError(t, err)
+	r.pass(10 * time.Second)
+	r.movePrice("NVDA", 0.9)
+	r.pass(15 * time.Second)
+	require.Zero(t, r.held(symbol))
+	r.requireTold("blocks the exit, so I am cancelling it")
+}
