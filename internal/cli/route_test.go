@@ -20,10 +20,8 @@ func routeInput(t *testing.T, input string, flags ...string) (output, failure st
 
 func TestRoutePrintsOneResultForEachLineHoweverTheFileWasSaved(t *testing.T) {
 	t.Setenv("OUTCRY_HOME", t.TempDir())
-	const wanted = `{"text":"buy 2 SPY 600 puts expiring Friday","intent":"order","side":"buy","symbol":"SPY","quantity":"2","right":"put","strike":"600","expiry":"2027-01-08"}
-{"text":"","intent":"none"}
-{"text":"what’s my P&L","intent":"pnl"}
-`
+	const wanted = `[{"text":"buy 2 SPY 600 puts expiring Friday","intent":"order","side":"buy","symbol":"SPY","quantity":"2","right":"put","strike":"600","expiry":"2027-01-08"},
+		{"text":"","intent":"none"}, {"text":"what’s my P&L","intent":"pnl"}]`
 	const lines = "buy 2 SPY 600 puts expiring Friday\n\nwhat’s my P&L"
 	windows := strings.ReplaceAll(lines, "\n", "\r\n") + "\r\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
@@ -31,7 +29,7 @@ func TestRoutePrintsOneResultForEachLineHoweverTheFileWasSaved(t *testing.T) {
 	for _, input := range []string{lines, "\ufeff" + windows, wide} {
 		for _, now := range []string{"2027-01-08", "2027-01-08 23:00", "2027-01-09T04:00:00Z"} {
 			output, _ := routeInput(t, input, "--json", "--now", now)
-			require.Equal(t, wanted, strings.ReplaceAll(output, `\u0026`, "&"))
+			require.JSONEq(t, wanted, "["+strings.ReplaceAll(strings.TrimSpace(output), "\n", ",")+"]")
 		}
 	}
 }
