@@ -47,7 +47,7 @@ func withEveryListing(t testing.TB) *intent.Router {
 func TestNoHallucinationStagesConfirmsHaltsOrChangesMode(t *testing.T) {
 	for _, router := range []*intent.Router{newRouter(), withEveryListing(t)} {
 		for _, row := range outsideRows(t, "speech/whisper_hallucinations.csv") {
-			if command := router.Route(row[0], corpus.Now); slices.Contains(acts, command.Intent) {
+			if command := router.Route(row[0], corpus.Now); slices.Contains(acts, command.Intent) || command.Intent == intent.Amend {
 				t.Errorf("%s: %s", row[0], command)
 			}
 		}

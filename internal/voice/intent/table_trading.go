@@ -23,9 +23,9 @@ var orderEntries = []entry{
 		{"ten shares of Apple", `(<place> <kind>? order for|i want|id like|give me)? (<number> <shares> of {symbol}|{count} {symbol} <before> <option> <after>) <terms>`},
 	}},
 	{Amend, "Change the staged order, which is then read back again.", []pattern{
-		{"make it three", `(no|sorry|wait)* (((make|change|switch) (it|that) to?|(how|what) about|i (said|meant)) <change>+ instead?|make a {count})`},
+		{"make it three", `(no|sorry|wait)* (((make|change|switch) (it|that) to?|(how|what) about =terse|i (said|meant)) <change>+ instead?|make a {count})`},
 		{"change the limit to 2.40", `(no|sorry|wait)* <set> the? ((limit price?|price) to? ({limit}|market =market)|(quantity|size) to? {count}|strike to? {strike}|(expiry|expiration|date) to? <expiry>)`},
-		{"no, three", `no {count} (shares =shares|contracts)?|limit (of|at)? {limit}`},
+		{"no, three", `=terse no {count} (shares =shares|contracts)?|=terse limit (of|at)? {limit}`},
 		{"puts instead", `(do|use|try)? <change>+ instead`},
 		{"add a stop at 130", `(add|with) a (stop loss? (at|of) {stop}|{stop percent} percent stop loss?|target (at|of) {target})|with? no stop loss? =nostop`},
 	}},
