@@ -18,27 +18,27 @@ const usualTolerance market.Fraction = 0.02
 // Outcome is what came of a run, or what should. An expectation may leave out
 // any field but Order: without one, no order may reach the broker.
 type Outcome struct {
-	Verdict   string           `json:"verdict,omitempty"`
-	Direction committee.Stance `json:"direction,omitempty"`
-	Premium   committee.Stance `json:"premium,omitempty"`
-	Structure string           `json:"structure,omitempty"`
-	Vetoed    bool             `json:"vetoed,omitempty"`
-	Rung      int              `json:"rung,omitempty"`
+	Verdict   string           `json:"verdict,omitempty" yaml:"verdict,omitempty"`
+	Direction committee.Stance `json:"direction,omitempty" yaml:"direction,omitempty"`
+	Premium   committee.Stance `json:"premium,omitempty" yaml:"premium,omitempty"`
+	Structure string           `json:"structure,omitempty" yaml:"structure,omitempty"`
+	Vetoed    bool             `json:"vetoed,omitempty" yaml:"vetoed,omitempty"`
+	Rung      int              `json:"rung,omitempty" yaml:"rung,omitempty"`
 	// Tool is the assistant's first choice, or "none" if it answered at once.
-	Tool  string `json:"tool,omitempty"`
-	Order *Order `json:"order,omitempty"`
+	Tool  string `json:"tool,omitempty" yaml:"tool,omitempty"`
+	Order *Order `json:"order,omitempty" yaml:"order,omitempty"`
 	// Tolerance is how far prices may differ.
-	Tolerance market.Fraction `json:"tolerance,omitempty"`
+	Tolerance market.Fraction `json:"tolerance,omitempty" yaml:"tolerance,omitempty"`
 }
 
 // Order is what the broker received once the run had confirmed whatever was staged.
 type Order struct {
-	Side market.Side `json:"side,omitempty"`
+	Side market.Side `json:"side,omitempty" yaml:"side,omitempty"`
 	// Symbol is the stock, for options too.
-	Symbol   string `json:"symbol,omitempty"`
-	Quantity int64  `json:"quantity,omitempty"`
+	Symbol   string `json:"symbol,omitempty" yaml:"symbol,omitempty"`
+	Quantity int64  `json:"quantity,omitempty" yaml:"quantity,omitempty"`
 	// Price is that of one unit, without a sign.
-	Price market.Price `json:"price,omitempty"`
+	Price market.Price `json:"price,omitempty" yaml:"price,omitempty"`
 }
 
 func fits[T comparable](wanted, got T) bool {

@@ -21,6 +21,16 @@ var (
 	operators   = slices.Concat(comparisons, []string{"and", "or", "&&", "||", "+", "-", "*", "/"})
 )
 
+// Condition is an expression over the facts, such as "price > trim_above".
+type Condition string
+
+// UnmarshalText checks the expression, so that a mistake is reported at its line.
+func (c *Condition) UnmarshalText(text []byte) error {
+	*c = Condition(text)
+	_, err := checkCondition(string(text))
+	return err
+}
+
 // source respells the user's percentages and dollars for the expression parser.
 func source(condition string) string {
 	return percentage.ReplaceAllString(strings.ReplaceAll(condition, "$", ""), "${1}e-2")

@@ -43,7 +43,7 @@ func (l Ladder) Decide(thesis Thesis, now Market) (Decision, error) {
 			break
 		}
 		var read []Value
-		fired, err := holds(rung.When, known.off, func(name string) (any, error) {
+		fired, err := holds(string(rung.When), known.off, func(name string) (any, error) {
 			value, text, err := known.lookUp(name)
 			read = appendNew(read, Value{Name: name, Text: text})
 			return value, err
@@ -110,7 +110,7 @@ func countShares(count decimal.Decimal) string {
 func (d Decision) String() string {
 	text := fmt.Sprintf("VERDICT: %s\nORDER: %s\nRUNG: %d, %s", d.Verdict, d.Order, d.Number, d.Rung.Name)
 	if d.Rung.When != "" {
-		text += " (" + d.Rung.When + ")"
+		text += " (" + string(d.Rung.When) + ")"
 	}
 	text += "\nVALUES: " + d.values(" = ")
 	if d.Example {

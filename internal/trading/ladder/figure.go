@@ -81,18 +81,3 @@ func (s Size) count(price market.Price, equity decimal.Decimal) decimal.Decimal 
 	budget := s.OfEquity.Of(equity).Add(s.Dollars.Decimal())
 	return budget.Div(price.Decimal()).Floor().Add(decimal.NewFromInt(s.Shares))
 }
-
-// answer is true or false as people write it.
-type answer bool
-
-func (a *answer) UnmarshalText(text []byte) error {
-	switch strings.ToLower(string(text)) {
-	case "true", "yes":
-		*a = true
-	case "false", "no":
-		*a = false
-	default:
-		return fmt.Errorf("%q is neither true nor false", text)
-	}
-	return nil
-}

@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-
 	"outcry/internal/notes"
 )
 
@@ -25,20 +22,19 @@ const (
 	Hold Verdict = "HOLD"
 )
 
-// Rung is one condition and the verdict that it gives.
-type Rung struct {
-	Name    string  `yaml:"name" json:"name"`
-	When    string  `yaml:"when" json:"when"`
-	Verdict Verdict `yaml:"verdict" json:"-"`
-	line    int
+// UnmarshalText takes any case.
+func (v *Verdict) UnmarshalText(text []byte) error {
+	if *v = Verdict(strings.ToUpper(string(text))); !slices.Contains([]Verdict{Sell, Trim, Buy, Hold}, *v) {
+		return fmt.Errorf("the verdict %q is not SELL, TRIM, BUY or HOLD", text)
+	}
+	return nil
 }
 
-// UnmarshalYAML keeps the rung's line, for errors.
-func (r *Rung) UnmarshalYAML(node ast.Node) error {
-	type plain Rung
-	err := yaml.NodeToValue(node, (*plain)(r), yaml.Strict())
-	r.line = node.GetToken().Position.Line
-	return err
+// Rung is one condition and the verdict that it gives.
+type Rung struct {
+	Name    string    `yaml:"name" json:"name"`
+	When    Condition `yaml:"when" json:"when,omitempty"`
+	Verdict Verdict   `yaml:"verdict" json:"-"`
 }
 
 // Ladder is the rungs in order. The last has no condition.
@@ -54,8 +50,8 @@ const maxRungs = 100
 // Parse reads the ladder's note.
 func Parse(note notes.Note) (Ladder, error) {
 	var front struct {
-		Rungs    []Rung `yaml:"rungs"`
-		Defaults anyMap `yaml:"defaults"`
+		Rungs    []Rung            `yaml:"rungs"`
+		Defaults map[string]Figure `yaml:"defaults"`
 	}
 	if err := note.Front.Decode(&front); err != nil {
 		return Ladder{}, err
@@ -66,29 +62,21 @@ func Parse(note notes.Note) (Ladder, error) {
 	if len(front.Rungs) > maxRungs {
 		return Ladder{}, note.Front.Errorf([]string{"rungs"}, "there are more than %d rungs", maxRungs)
 	}
-	defaults, err := readFigures(note.Front, "defaults")
-	if err != nil {
-		return Ladder{}, err
-	}
-	ladder := Ladder{rungs: front.Rungs, defaults: defaults}
-	for i := range ladder.rungs {
-		rung := &ladder.rungs[i]
-		rung.Verdict = Verdict(strings.ToUpper(string(rung.Verdict)))
+	ladder := Ladder{rungs: front.Rungs, defaults: front.Defaults}
+	for i, rung := range ladder.rungs {
 		names, err := rung.check(i == len(ladder.rungs)-1)
 		if err != nil {
-			return Ladder{}, fmt.Errorf("%s:%d: rung %d: %w", note.Path, rung.line, i+1, err)
+			return Ladder{}, note.Front.Errorf([]string{"rungs"}, "rung %d: %v", i+1, err)
 		}
 		ladder.names = append(ladder.names, names...)
 	}
-	return ladder, nil
+	return ladder, checkFigures(note.Front, "defaults", front.Defaults)
 }
 
 func (r Rung) check(last bool) (names []string, err error) {
 	switch {
-	case r.Name == "":
-		return nil, errors.New("it has no name")
-	case !slices.Contains([]Verdict{Sell, Trim, Buy, Hold}, r.Verdict):
-		return nil, fmt.Errorf("the verdict %q is not SELL, TRIM, BUY or HOLD", r.Verdict)
+	case r.Name == "" || r.Verdict == "":
+		return nil, errors.New(`it needs a "name" and a "verdict"`)
 	case last && (r.When != "" || r.Verdict != Hold):
 		return nil, errors.New(`the last rung must be HOLD with no "when", so that one always matches`)
 	case last:
@@ -96,7 +84,7 @@ func (r Rung) check(last bool) (names []string, err error) {
 	case r.When == "":
 		return nil, errors.New(`only the last rung may go without "when"`)
 	}
-	return checkCondition(r.When)
+	return checkCondition(string(r.When))
 }
 
 func missingKey(note notes.Note, what string) error {

@@ -1,6 +1,7 @@
 package ladder
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,13 +25,13 @@ type Thesis struct {
 }
 
 type thesisFront struct {
-	Example      answer `yaml:"example"`
-	Intact       answer `yaml:"intact"`
-	Edge         string `yaml:"edge"`
-	Bull         string `yaml:"bull"`
-	Bear         string `yaml:"bear"`
-	Fundamentals anyMap `yaml:"fundamentals"`
-	Triggers     anyMap `yaml:"triggers"`
+	Example      bool              `yaml:"example"`
+	Intact       bool              `yaml:"intact"`
+	Edge         string            `yaml:"edge"`
+	Bull         string            `yaml:"bull"`
+	Bear         string            `yaml:"bear"`
+	Fundamentals map[string]Figure `yaml:"fundamentals"`
+	Triggers     map[string]Figure `yaml:"triggers"`
 	Sizing       struct {
 		Buy  Size            `yaml:"buy"`
 		Trim market.Fraction `yaml:"trim"`
@@ -39,9 +40,6 @@ type thesisFront struct {
 	Tags    any `yaml:"tags"`
 	Aliases any `yaml:"aliases"`
 }
-
-// anyMap admits a section whose values are then read one by one, for their line numbers.
-type anyMap map[string]any
 
 // ParseThesis reads a thesis note.
 func ParseThesis(symbol string, note notes.Note) (Thesis, error) {
@@ -56,43 +54,32 @@ func ParseThesis(symbol string, note notes.Note) (Thesis, error) {
 	if trim := front.Sizing.Trim; trim <= 0 || trim > 1 {
 		return Thesis{}, note.Front.Errorf([]string{"sizing", "trim"}, "trim must be a share of the holding, such as 25%%")
 	}
-	fundamentals, err := readFigures(note.Front, "fundamentals")
-	if err != nil {
-		return Thesis{}, err
-	}
-	triggers, err := readFigures(note.Front, "triggers")
-	if err != nil {
+	if err := cmp.Or(checkFigures(note.Front, "fundamentals", front.Fundamentals), checkFigures(note.Front, "triggers", front.Triggers)); err != nil {
 		return Thesis{}, err
 	}
 	for _, name := range note.Front.Keys("fundamentals") {
-		if _, twice := triggers[name]; twice {
+		if _, twice := front.Triggers[name]; twice {
 			return Thesis{}, note.Front.Errorf([]string{"triggers", name}, "%s is also under fundamentals", name)
 		}
 	}
 	return Thesis{
-		Symbol: symbol, Example: bool(front.Example), Intact: bool(front.Intact),
-		Edge: front.Edge, Bull: front.Bull, Bear: front.Bear, Fundamentals: fundamentals, Triggers: triggers,
+		Symbol: symbol, Example: front.Example, Intact: front.Intact,
+		Edge: front.Edge, Bull: front.Bull, Bear: front.Bear, Fundamentals: front.Fundamentals, Triggers: front.Triggers,
 		Buy: front.Sizing.Buy, Trim: front.Sizing.Trim, front: note.Front,
 	}, nil
 }
 
-func readFigures(front *yamldoc.Document, section string) (map[string]Figure, error) {
-	figures := map[string]Figure{}
+func checkFigures(front *yamldoc.Document, section string, figures map[string]Figure) error {
 	for _, name := range front.Keys(section) {
-		path := []string{section, name}
-		var figure Figure
-		if err := front.Decode(&figure, path...); err != nil {
-			return nil, err
-		}
+		path, figure := []string{section, name}, figures[name]
 		// Read as 2,000%, "max_weight: 20" would never fire.
 		isShare := strings.HasSuffix(name, "_weight") || strings.HasSuffix(name, "_dip")
 		switch {
 		case slices.Contains(builtIn, name):
-			return nil, front.Errorf(path, "Outcry works out %s itself; give this figure another name", name)
+			return front.Errorf(path, "Outcry works out %s itself; give this figure another name", name)
 		case isShare && (figure.Value > 1 || figure.Value < 0):
-			return nil, front.Errorf(path, "%s must be between 0%% and 100%%, written like 20%%", name)
+			return front.Errorf(path, "%s must be between 0%% and 100%%, written like 20%%", name)
 		}
-		figures[name] = figure
 	}
-	return figures, nil
+	return nil
 }
