@@ -53,7 +53,7 @@ var questionEntries = []entry{
 	{Quote, "Say the price of a stock or an option.", []pattern{
 		{"what's the price of Apple", `<ask> (stock|share|last)? (price|quote =noun|(bid and? ask|bid|ask) =noun) (check|me)? <of>? my? <quoted> today?`},
 		{"where is Tesla trading", `(<what>|wheres|where (is|are)) <quoted> (trading (at|for)?|at|doing|going for|worth) today?|(how much (is|are)|wheres|where is|hows|how is|check on?) <quoted> today?`},
-		{"NVDA price", `<ask> {symbol} ((stock|share) =noun)? (price|quote =noun)|(quote|price) check?`},
+		{"NVDA price", `=clear <ask> {symbol} ((stock|share) =noun)? (price|quote =noun)|(quote|price) check?`},
 	}},
 	{Chain, "Say or show the option chain.", []pattern{
 		{"show me the option chain for NVDA", `<ask> ({symbol} <expiry>?|<expiry>)? (option[s]|call[s] =call|put[s] =put)? chain[s] (<of>? <stock>)? <when>?`},
