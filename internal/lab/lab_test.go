@@ -1,6 +1,7 @@
 package lab_test
 
 import (
+	"context"
 	"encoding/csv"
 	"io/fs"
 	"os"
@@ -21,6 +22,8 @@ import (
 	"outcry/internal/trading/backtest"
 	"outcry/internal/trading/backtest/optimizer"
 	"outcry/internal/trading/backtest/walks"
+	"outcry/internal/trading/research"
+	"outcry/internal/trading/strategy"
 )
 
 func newLab(t testing.TB) (*lab.Lab, config.Home) {
@@ -150,4 +153,34 @@ func BenchmarkSweep(b *testing.B) {
 	for b.Loop() {
 		run(b, bench, request)
 	}
+}
+
+type fixedProposer optimizer.Grid
+
+func (p fixedProposer) Propose(context.Context, research.Brief) (research.Proposal, error) {
+	return research.Proposal{Grid: optimizer.Grid(p), Reason: "<b>trust me</b>"}, nil
+}
+
+func TestConfirmedResearchProposesAChangeAndLeavesTheNoteAlone(t *testing.T) {
+	bench, home := newLab(t)
+	bench.Proposer = func(context.Context) (research.Proposer, error) {
+		return fixedProposer{"kind": {"breakout"}, "lookback": {"10"}, "trail": {"5%"}}, nil
+	}
+	bars := filepath.Join(t.TempDir(), "XYZ.csv")
+	require.NoError(t, os.WriteFile(bars, walks.Walk{Seed: 1, Bars: 4000, Volatility: 0.01, Trend: 0.004}.CSV(), 0o600))
+	request := lab.Request{Kind: report.Research, Style: backtest.Shares, BarFiles: []string{bars}}
+
+	result := run(t, bench, request)
+	require.Equal(t, "entry:\n  kind: breakout\n  lookback: 10\nsymbols:\n  \"XYZ\":\n    shares:\n      trail: 5%\n", result.Change)
+	require.Contains(t, result.Text(), "Proposed change")
+	page, err := result.HTML()
+	require.NoError(t, err)
+	require.Contains(t, string(page), "&lt;b&gt;trust me")
+	note, err := strategy.ReadRules(filepath.Join(home.Notes(), strategy.NoteName))
+	require.NoError(t, err)
+	require.Equal(t, strategy.DefaultRules().Text(), note.Text())
+
+	again := run(t, bench, request)
+	require.Contains(t, again.Speech(), "unvalidated")
+	require.Contains(t, again.Text(), "A new one needs 250 more sessions")
 }
