@@ -34,8 +34,6 @@ type Options struct {
 	Vocabulary func() []string
 	// Begins reports whether a text could be the start of a command.
 	Begins func(text string) bool
-	// WakeWord is added to the words that Whisper expects.
-	WakeWord string
 	// Room, when set, takes the place of the microphone and the speaker.
 	Room *Room
 }

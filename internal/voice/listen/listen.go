@@ -138,11 +138,17 @@ func (e *ear) control(controls audio.Controls) {
 }
 
 func (e *ear) capture(ctx context.Context) error {
-	for ctx.Err() == nil {
+	for last := audio.Instant(0); ctx.Err() == nil; {
 		samples, end, lost, err := e.parts.Microphone.Read()
 		if err != nil {
 			return fmt.Errorf("the microphone failed: %w", err)
 		}
+		// A busy machine delivers sound late, and speech over a read-back would then
+		// seem to follow it. So time runs by the samples, and only creeps toward the clock.
+		if length := audio.Length(len(samples), e.parts.Microphone.Rate()); last != 0 && !lost {
+			end = min(end, last.Add(length+length/50))
+		}
+		last = end
 		if err := e.hear(samples, end, lost); err != nil {
 			return err
 		}
