@@ -35,12 +35,13 @@ func (m *machine) hear(o *order, report market.Order) {
 	if !o.live() && report.SubmittedAt.After(o.EndedAt) {
 		o.EndedAt = report.SubmittedAt
 	}
+	m.sync.wanted = m.sync.wanted || !o.live() && len(m.sync.disputed) > 0
 	i := m.intent(o.Intent)
 	switch {
 	case next == rejected:
 		m.refused(o, "it was rejected after being accepted")
-	case i == nil && next == working && o.Purpose == protecting:
-		m.position(o.Position).stopRetryAt = m.after(backoff(1))
+	case o.Purpose == protecting:
+		m.stopMoved(o)
 	case i == nil:
 	case next == working:
 		m.placed(i)

@@ -139,7 +139,10 @@ func (m *machine) rulesOutSplit(p *position) bool {
 		p.jump = &jump{m.now.Elapsed, m.sync.started}
 		m.hurrySync()
 	}
-	return m.agreedSince(p.jump.syncs) || m.since(p.jump.seenAt) >= firmPatience
+	if m.disputed(p) {
+		return m.since(p.jump.seenAt) >= unpricedAfter
+	}
+	return m.sync.succeeded > p.jump.syncs || m.since(p.jump.seenAt) >= firmPatience
 }
 
 func (s *state) spotOf(p *position) (market.Price, bool) {

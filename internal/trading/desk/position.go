@@ -42,6 +42,8 @@ type position struct {
 	watch
 	stopRetryAt  time.Duration
 	stopFailures int
+	// stopNeedsSync is the reading of the broker that must succeed before a stop is placed again.
+	stopNeedsSync int
 }
 
 func (p *position) held() bool { return p.Quantity.IsPositive() }

@@ -61,13 +61,30 @@ func (m *machine) keepStop(p *position, live []*order, level market.Price, units
 			m.withdraw(o)
 		}
 	}
-	// The broker refuses a stop above the market, and there the exit rule takes over.
-	through := p.priced && p.mark <= level
-	if len(live) > 0 || !units.IsPositive() || through || !m.due(p.stopRetryAt) || m.closable(p, nil).LessThan(units) || !m.afford(1, entryShare) {
+	if len(live) > 0 || !units.IsPositive() || !m.mayPlaceStop(p, level) || m.closable(p, nil).LessThan(units) || !m.afford(1, entryShare) {
 		return
 	}
 	request := market.OrderRequest{Legs: p.Legs.Closing(), Quantity: units, Type: market.StopOrder, Stop: level, TimeInForce: market.GoodTillCancelled}
 	m.send(m.newOrder(protecting, p, nil, request, sending))
+}
+
+// mayPlaceStop guards against a stop above the market, which would sell at once:
+// after a split, the old level is one. Where the price has really gone through, the exit rule takes over.
+func (m *machine) mayPlaceStop(p *position, level market.Price) bool {
+	maybeSplit := m.disputed(p) || p.jump != nil || m.sync.succeeded < p.stopNeedsSync
+	return !maybeSplit && (!p.priced || p.mark > level) && m.due(p.stopRetryAt)
+}
+
+// stopMoved follows the broker's report of a protective stop.
+func (m *machine) stopMoved(o *order) {
+	switch p := m.position(o.Position); {
+	case p == nil || o.State != cancelled:
+	case o.Unwanted:
+		p.stopFailures = 0
+	default:
+		// The broker cancels orders for a corporate action, so the position is read again first.
+		p.stopNeedsSync, m.sync.wanted = m.sync.started+1, true
+	}
 }
 
 // liftingStops reports that an entry must wait for a stop of ours to be cancelled.

@@ -43,7 +43,8 @@ func (s *state) differences(held []market.Position) differences {
 func (m *machine) reconcile(r *brokerRead, listed map[*order]bool) bool {
 	maps.DeleteFunc(m.filledAt, func(_ string, at time.Duration) bool { return r.startedAt-at > positionLag })
 	found := m.differences(r.positions)
-	doubtful := filter(found.symbols(), func(symbol string) bool {
+	m.sync.disputed = found.symbols()
+	doubtful := filter(m.sync.disputed, func(symbol string) bool {
 		_, justFilled := m.filledAt[symbol]
 		return justFilled || slices.ContainsFunc(m.Orders, func(o *order) bool {
 			return o.live() && o.State != journalling && !listed[o] && o.legs().Has(symbol)
@@ -60,7 +61,7 @@ func (m *machine) reconcile(r *brokerRead, listed map[*order]bool) bool {
 		m.explain(&outside{brokerRead: r, differences: found, quiet: m.AsOf.IsZero()})
 		m.journal.dirty, m.polling.hurried = true, true
 	}
-	if len(doubtful) > 0 {
+	if m.sync.disputed = doubtful; len(doubtful) > 0 {
 		return false
 	}
 	m.journal.dirty = m.journal.dirty || !slices.EqualFunc(m.Held, r.positions, func(a, b market.Position) bool {

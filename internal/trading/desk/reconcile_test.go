@@ -96,23 +96,39 @@ func TestAssignmentExerciseAndExpiryAreAnnouncedEvenBeforeTheirActivities(t *tes
 }
 
 func TestASplitMovesStopsAndFiresNone(t *testing.T) {
-	r := newRig(t)
-	r.fill(shares(market.Buy, "NVDA", 10))
-	r.holdCalls(1)
-	r.fill(MoveStop{Selector: Selector{Symbol: "NVDA", Shape: strategy.Stock}, Stop: strategy.Level{Price: 130 * market.Dollar}})
-	require.NoError(t, r.broker.Split("NVDA", 2))
-	r.pass(30 * time.Second)
-	r.requireAgreement()
-	require.Empty(t, r.orders(closing))
-	require.Equal(t, 2, r.told("After a split"))
-	require.Zero(t, r.told("outside Outcry"))
-	stop := r.open(protecting)[0]
-	require.EqualValues(t, 20, stop.Quantity.IntPart())
-	require.InDelta(t, 65, stop.Stop.Float(), 0.011)
+	tomorrow := market.DateOf(monday).AddDays(1)
+	for name, split := range map[string]func(*rig){
+		"during the day": func(r *rig) { require.NoError(r, r.broker.Split("NVDA", 2)) },
+		"overnight": func(r *rig) {
+			r.sleepUntil(tomorrow.At(9, 29))
+			require.NoError(r, r.broker.Split("NVDA", 2))
+			r.pass(time.Minute)
+		},
+		"with the daemon off": func(r *rig) {
+			require.NoError(r, r.broker.Split("NVDA", 2))
+			r.start()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.fill(shares(market.Buy, "NVDA", 10))
+			r.holdCalls(1)
+			r.fill(MoveStop{Selector: Selector{Symbol: "NVDA", Shape: strategy.Stock}, Stop: strategy.Level{Price: 126 * market.Dollar}})
+			split(r)
+			r.pass(30 * time.Second)
+			r.requireAgreement()
+			require.Empty(t, r.orders(closing))
+			require.Equal(t, 2, r.told("After a split"), "%v", r.notices)
+			require.Zero(t, r.told("outside Outcry"))
+			stop := r.open(protecting)[0]
+			require.EqualValues(t, 20, stop.Quantity.IntPart())
+			require.InDelta(t, 63, stop.Stop.Float(), 0.011)
 
-	r.movePrice("NVDA", 0.88)
-	r.pass(15 * time.Second)
-	require.Empty(t, r.broker.Ledger().Positions)
+			r.movePrice("NVDA", 0.86)
+			r.pass(15 * time.Second)
+			require.Empty(t, r.broker.Ledger().Positions)
+		})
+	}
 }
 
 func TestASpreadThatTheBrokerBrokeUpStaysManaged(t *testing.T) {

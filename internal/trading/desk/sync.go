@@ -33,8 +33,10 @@ type syncState struct {
 	// hurried skips the gap between readings.
 	hurried                     bool
 	started, finished, failures int
-	// agreed is the last reading that left no difference unexplained.
-	agreed int
+	// succeeded is the last reading that worked, and agreed the last that left no difference unexplained.
+	succeeded, agreed int
+	// disputed is the symbols in which the broker's count differed from ours for reasons not yet known.
+	disputed []string
 	// epoch tells a reading begun before a suspend from one begun after.
 	epoch int
 	// caughtUp reports that the orders of the time before the last start or gap are known;
@@ -47,6 +49,8 @@ type syncState struct {
 }
 
 func (s *state) agreedSince(started int) bool { return s.sync.agreed > started }
+
+func (s *state) disputed(p *position) bool { return slices.ContainsFunc(s.sync.disputed, p.Legs.Has) }
 
 func (m *machine) scheduleSync() {
 	s := &m.sync
@@ -158,7 +162,7 @@ func (r *brokerRead) apply(m *machine) {
 	s.wantedDeep = s.wantedDeep || !r.deep && !r.account.Cash.Equal(m.account.Cash)
 	m.account, m.brokerHeld, m.spentAtSync = r.account, r.positions, r.spent
 	listed := m.hearOrders(r)
-	s.caughtUp = true
+	s.caughtUp, s.succeeded = true, s.finished
 	if m.reconcile(r, listed) {
 		s.reconciled, s.agreed = true, s.finished
 	}
