@@ -11,7 +11,7 @@ voice:
   # Names that Whisper should expect. It favours them, so list only those you trade most.
   hints: [Nvidia, Apple, Tesla, AMD]
   # How fast Outcry talks, from 0.5 to 2.
-  speed: 1.1
+  speed: 1.3
   # With the gpu profile, XTTS says all but read-backs, as one of its own
   # speakers or as the voice in a WAV file of 6 to 30 seconds.
   xtts_speaker: Ana Florence

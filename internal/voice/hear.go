@@ -63,7 +63,7 @@ func (v *Voice) handle(conn *audio.Conn, message any) {
 		conn.Send(audio.Verdict{Begins: slices.ContainsFunc(message.Texts, v.options.Begins)})
 	case audio.Heard:
 		v.options.Log.Debug().Bool("final", message.Final).Dur("whisper", message.Pass).Dur("search", message.Search).Msg("heard")
-		v.emit(v.echoes.without(Transcript{
+		v.emit(v.surroundings.interpret(Transcript{
 			ID: v.firstID + message.ID, Text: message.Text, Rival: message.Rival, Start: message.Start.Time(), End: message.End.Time(),
 			Final: message.Final, OverPlayback: message.OverPlayback, Pushed: message.Pushed, Guessed: message.Guessed,
 		}))
@@ -86,9 +86,6 @@ func (v *Voice) lexicon() audio.Lexicon {
 var neverGuessed = []intent.Intent{intent.Confirm, intent.Again, intent.Wake, intent.Mute, intent.Halt}
 
 func (v *Voice) judge(text string) audio.Verdict {
-	if v.options.Route == nil {
-		return audio.Verdict{Sense: audio.Verbatim}
-	}
 	command := v.options.Route(text)
 	return audio.Verdict{Sense: senseOf(command), Meaning: fmt.Sprint(command.Intent, command.Fields())}
 }

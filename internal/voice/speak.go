@@ -10,6 +10,9 @@ import (
 	"outcry/internal/voice/tts"
 )
 
+// breath parts two phrases. It is also when the ear can tell an interruption from the echo around it.
+const breath = 120 * time.Millisecond
+
 // ErrNoSpeaker means that the audio child is not running.
 var ErrNoSpeaker = errors.New("there is no speaker")
 
@@ -64,7 +67,7 @@ func (v *Voice) Speak(ctx context.Context, speech Speech) (Spoken, error) {
 	if conn == nil {
 		return Spoken{}, ErrNoSpeaker
 	}
-	defer v.echoes.begin(words)()
+	defer v.surroundings.begin(words)()
 
 	err := v.synthesise(ctx, words, speech.ReadBack, func(sound tts.Sound) {
 		conn.Send(audio.Play{ID: current.id, Rate: sound.Rate, Samples: sound.Samples})
@@ -120,16 +123,21 @@ func (v *Voice) synthesise(ctx context.Context, words string, readBack bool, tak
 	if v.kit.XTTSModel() != "" && (!readBack || v.settings.ReadBack == tts.XTTS) {
 		engine = tts.XTTS
 	}
-	for _, text := range tts.Split(words) {
-		begun := false
+	var rate int
+	for n, text := range tts.Split(words) {
+		if n > 0 && rate > 0 {
+			take(tts.Sound{Rate: rate, Samples: make([]float32, audio.Samples(breath, rate))})
+		}
+		rate = 0
 		phrase := tts.Phrase{Text: text, Engine: engine, Speed: v.settings.Speed, Steady: true}
-		err := v.speech.Synthesise(ctx, phrase, func(sound tts.Sound) {
-			begun = true
+		pass := func(sound tts.Sound) {
+			rate = sound.Rate
 			take(sound)
-		})
-		if err != nil && engine == tts.XTTS && !begun {
+		}
+		err := v.speech.Synthesise(ctx, phrase, pass)
+		if err != nil && engine == tts.XTTS && rate == 0 {
 			engine, phrase.Engine = tts.Piper, tts.Piper
-			err = v.speech.Synthesise(ctx, phrase, take)
+			err = v.speech.Synthesise(ctx, phrase, pass)
 		}
 		if err != nil {
 			return err

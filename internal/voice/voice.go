@@ -30,7 +30,7 @@ type Options struct {
 	Log      zerolog.Logger
 	// Route must have no side effects: it is asked about readings that are then dropped.
 	Route func(text string) intent.Command
-	// Vocabulary is the words of all commands.
+	// Vocabulary is the words of all commands. Without it and Begins, there is no second reading.
 	Vocabulary func() []string
 	// Begins reports whether a text could be the start of a command.
 	Begins func(text string) bool
@@ -40,16 +40,16 @@ type Options struct {
 
 // Voice hears and speaks until it is closed. It is safe for use by many goroutines.
 type Voice struct {
-	options  Options
-	settings Settings
-	kit      *models.Kit
-	events   chan Event
-	ctx      context.Context
-	cancel   context.CancelFunc
-	children sync.WaitGroup
-	speech   tts.Synthesiser
-	floor    chan struct{} // held by the one Speak that is playing
-	echoes   echoes
+	options      Options
+	settings     Settings
+	kit          *models.Kit
+	events       chan Event
+	ctx          context.Context
+	cancel       context.CancelFunc
+	children     sync.WaitGroup
+	speech       tts.Synthesiser
+	floor        chan struct{} // held by the one Speak that is playing
+	surroundings surroundings
 
 	// These belong to the goroutine that runs the child.
 	firstID, lastID int
@@ -83,6 +83,10 @@ func Listen(ctx context.Context, options Options) (*Voice, error) {
 
 func open(ctx context.Context, options Options) (*Voice, error) {
 	v := &Voice{options: options, events: make(chan Event, 64), floor: make(chan struct{}, 1)}
+	if options.Route == nil {
+		v.options.Route = func(text string) intent.Command { return intent.Command{Text: text, Intent: intent.None} }
+	}
+	v.surroundings.route = v.options.Route
 	err := options.Settings.Section("voice", &v.settings)
 	if err != nil {
 		return nil, err

@@ -84,8 +84,8 @@ func (d *Decoder) SetLexicon(words audio.Lexicon) {
 	d.opening, d.hints, d.lexicon = d.model.Opening(prompt), Words(prompt), newLexicon(words.Words)
 }
 
-// Read transcribes speech at 16 kHz.
-func (d *Decoder) Read(samples []float32, stale func() bool) (Reading, error) {
+// Read transcribes speech at 16 kHz, with a second reading if it may guess.
+func (d *Decoder) Read(samples []float32, mayGuess bool, stale func() bool) (Reading, error) {
 	began := time.Now()
 	limit := min(spareTokens+len(samples)*tokensPerSecond/audio.Rate, mostTokens)
 	window := fullWindow
@@ -100,7 +100,7 @@ func (d *Decoder) Read(samples []float32, stale func() bool) (Reading, error) {
 		return Reading{Abandoned: stale(), Pass: time.Since(began)}, err
 	}
 	reading := Reading{Text: d.speechIn(d.text(first.tokens)), Pass: time.Since(began)}
-	if reading.Text == "" {
+	if reading.Text == "" || !mayGuess {
 		return reading, nil
 	}
 	better, rival, err := d.secondReading(first, reading.Text, limit, stale)

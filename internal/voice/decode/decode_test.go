@@ -84,7 +84,7 @@ func read(t testing.TB, model *script) Reading {
 	decoder.SetLexicon(audio.Lexicon{
 		Hints: strings.Fields("buy sell shares calls puts"), Words: strings.Fields("buy ten Meta calls puts please cancel send it"),
 	})
-	reading, err := decoder.Read(make([]float32, audio.Rate), func() bool { return false })
+	reading, err := decoder.Read(make([]float32, audio.Rate), true, func() bool { return false })
 	require.NoError(t, err)
 	return Reading{Text: reading.Text, Rival: reading.Rival, Guessed: reading.Guessed}
 }
@@ -123,7 +123,7 @@ func TestALoopIsRetriedInALongerWindowAndOtherwiseDropped(t *testing.T) {
 
 func TestAStaleReadingIsAbandoned(t *testing.T) {
 	model := hearing("buy ten Meta")
-	reading, err := New(model, commands, true).Read(make([]float32, audio.Rate), func() bool { return len(model.held) > 1 })
+	reading, err := New(model, commands, true).Read(make([]float32, audio.Rate), true, func() bool { return len(model.held) > 1 })
 	require.NoError(t, err)
 	require.True(t, reading.Abandoned)
 	require.Len(t, model.windows, 1)

@@ -8,8 +8,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"outcry/internal/voice/audio"
+	"outcry/internal/voice/bench"
 	"outcry/internal/voice/decode"
 	"outcry/internal/voice/spoken"
+	"outcry/internal/voice/voicetest"
 )
 
 const sharesOrder = "Computer, buy twenty shares of Intel."
@@ -24,13 +27,22 @@ func (s *session) requireHeld(symbol, quantity string) {
 	require.Empty(s.t, now.Orders)
 }
 
+// transcribe is what Whisper makes of the speaker's sound, in words.
+func (s *session) transcribe(sound []byte) string {
+	var heard []string
+	for _, result := range s.route(s.save(sound, "speaker.wav")) {
+		heard = append(heard, decode.Words(spoken.Words(result.Text))...)
+	}
+	return strings.Join(heard, " ")
+}
+
 // The microphone hears the speaker throughout, as on a desk with no headphones.
 func TestASpokenOrderIsReadBackConfirmedAndFilledOnce(t *testing.T) {
 	t.Parallel()
 	s := newSession(t, true)
 	s.runDaemon()
-	s.run(nil, s.program, "practice", "price", "NVDA", "140")
-	const order = "Buy two Nvidia one forty calls."
+	s.run(nil, s.program, "practice", "price", "NVDA", "135")
+	const order = "Buy three Nvidia one forty calls."
 
 	s.ask("staged", order)
 	s.ask("cancelled", "Don't send it.")
@@ -39,18 +51,16 @@ func TestASpokenOrderIsReadBackConfirmedAndFilledOnce(t *testing.T) {
 
 	readBack := s.ask("staged", order)
 	s.ask("sent", "Send it.")
-	s.requireHeld(`^NVDA\d{6}C00140000$`, "2")
-	s.room.Reply()
+	s.requireHeld(`^NVDA\d{6}C00140000$`, "3")
+	require.Eventually(t, func() bool { return strings.Contains(s.transcribe(s.room.Reply()), "target") }, voicetest.Patience, time.Second,
+		"the fill was not spoken to its end")
 	s.ask("not_sent", "Send it.")
-	require.Equal(t, "2", s.status().Positions[0].Quantity)
+	require.Equal(t, "3", s.status().Positions[0].Quantity)
 	require.Empty(t, s.status().Orders)
 
-	var heard []string
-	for _, result := range s.route(s.save(readBack, "read-back.wav")) {
-		heard = append(heard, decode.Words(spoken.Words(result.Text))...)
-	}
-	require.Regexp(t, `\btwo\b.* one (hundred )?forty calls?`, strings.Join(heard, " "))
+	require.Regexp(t, `\bthree nvidia .* one (hundred )?forty calls`, s.transcribe(readBack))
 	require.Equal(t, 6, strings.Count(s.conversation(), "spoken "), "Outcry took its own voice for a turn:\n%s", s.conversation())
+	t.Logf("the read-back and the order before it took %s", audio.Length(len(readBack)/4, bench.Rate))
 }
 
 func TestALateOrRetractedConfirmationSendsNothing(t *testing.T) {
@@ -109,4 +119,15 @@ func TestSpeechOverTheReadBackCanCancelButNeverConfirm(t *testing.T) {
 		require.Nil(t, s.status().Staged)
 	}
 	s.requireNothingSent()
+}
+
+func TestItsOwnEchoIsNoObjectionInAutopilot(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, true)
+	s.runDaemon()
+	s.run(nil, s.program, "say", "autopilot on")
+	s.run(nil, s.program, "say", "send it")
+	s.room.Reply()
+	s.ask("staged", sharesOrder)
+	s.requireHeld("^INTC$", "20")
 }

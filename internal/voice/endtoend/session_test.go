@@ -94,13 +94,20 @@ func (s *session) ask(wanted string, sentences ...string) []byte {
 	s.beginTurn()
 	s.room.Say(sentences...)
 	s.awaitLine(wanted)
+	// On a busy machine a read-back can fall silent part-way. Its clock starts when it is really over.
+	for staged := s.status().Staged; staged != nil && staged.ExpiresAt.IsZero(); staged = s.status().Staged {
+		s.room.Reply()
+		time.Sleep(10 * voicetest.Glance)
+	}
 	return s.room.Reply()
 }
 
 type status struct {
-	Mode      string
-	Halted    bool
-	Staged    any
+	Mode   string
+	Halted bool
+	Staged *struct {
+		ExpiresAt time.Time `json:"expires_at"`
+	}
 	Positions []struct{ Symbol, Quantity string }
 	Orders    []any
 }

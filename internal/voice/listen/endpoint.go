@@ -20,6 +20,8 @@ const (
 	postRollFrames = 3
 	// A knock, a bark or a sneeze can pass for the start of speech, but seldom holds a high probability this long.
 	clearAbove, leastClearFrames = 0.8, 4
+	// Speech over playback that is longer than this ends at its next short pause.
+	echoPiece = time.Second
 	// Whisper takes 30 seconds at most, and no command comes near that.
 	longestSamples = 28 * audio.Rate
 )
@@ -80,6 +82,9 @@ func (e *endpointer) push(f frame) {
 		e.close()
 	case e.echoOnly && !f.playback && !f.pushed:
 		// Outcry's own voice must not run into the prompt answer that follows it.
+		e.close()
+	case e.echoOnly && !f.pushed && silence >= e.shortPause && u.end.Sub(u.start) > echoPiece:
+		// Nor should a "stop" wait inside it until the whole reply is over.
 		e.close()
 	case e.shortPause > 0 && silence >= e.shortPause && !e.offered && !u.unfit && e.clear >= leastClearFrames:
 		e.offered = true

@@ -51,6 +51,9 @@ func TestEndpoints(t *testing.T) {
 		"an answer right after Outcry's own voice": {
 			"EEEEE__..####" + quiet, "onset 1 at 0, final over 1 at 7, onset 2 at 9, early 2 at 15, final 2 at 31",
 		},
+		"a long reply's echo": {
+			strings.Repeat("E", 40) + "____EEEE__" + quiet, "onset 1 at 0, final over 1 at 42, onset 2 at 44, final over 2 at 50",
+		},
 		"speech that runs on past the playback": {
 			"EEEE##.....####" + quiet, "onset 1 at 0, early over 1 at 8, onset 1 at 11, early over 1 at 17, final over 1 at 33",
 		},

@@ -27,7 +27,7 @@ type counter struct {
 
 func (*counter) SetLexicon(audio.Lexicon) {}
 
-func (c *counter) Read(samples []float32, _ func() bool) (decode.Reading, error) {
+func (c *counter) Read(samples []float32, _ bool, _ func() bool) (decode.Reading, error) {
 	<-c.gate
 	c.reads++
 	return decode.Reading{Text: strconv.Itoa(int(audio.Power(samples)*float64(len(samples))/FrameSamples + 0.5))}, nil

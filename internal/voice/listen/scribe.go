@@ -21,7 +21,7 @@ const (
 // Recogniser reads speech. It gives up early if stale reports that the reading is no longer wanted.
 type Recogniser interface {
 	SetLexicon(audio.Lexicon)
-	Read(samples []float32, stale func() bool) (decode.Reading, error)
+	Read(samples []float32, mayGuess bool, stale func() bool) (decode.Reading, error)
 }
 
 // scribe runs Whisper on one utterance at a time, apart from the capture of audio.
@@ -108,7 +108,7 @@ func (s *scribe) transcribe(u utterance) error {
 	case s.last.ID == u.id && s.last.End == u.end:
 		heard = s.last
 	default:
-		reading, err := s.recogniser.Read(u.samples, func() bool {
+		reading, err := s.recogniser.Read(u.samples, !u.overPlayback, func() bool {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			return void()

@@ -112,7 +112,7 @@ type Stock struct{ *Whisper }
 func (Stock) SetLexicon(audio.Lexicon) {}
 
 // Read transcribes speech at 16 kHz.
-func (s Stock) Read(samples []float32, _ func() bool) (decode.Reading, error) {
+func (s Stock) Read(samples []float32, _ bool, _ func() bool) (decode.Reading, error) {
 	began := time.Now()
 	if err := s.context.Whisper_full(s.params, samples, nil, nil, nil); err != nil {
 		return decode.Reading{}, err
