@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"outcry/internal/account"
@@ -14,10 +13,8 @@ import (
 	"outcry/internal/dialog/advice"
 	"outcry/internal/dive"
 	"outcry/internal/market"
-	"outcry/internal/market/earnings"
 	"outcry/internal/store"
 	"outcry/internal/trading/desk"
-	"outcry/internal/trading/strategy"
 	"outcry/internal/voice/intent"
 )
 
@@ -76,26 +73,6 @@ func (d *Daemon) openView(ctx context.Context) (err error) {
 	view, err := desk.OpenView(ctx, options)
 	d.Advisor = d.newAdvisor(view, d.startModels(false))
 	return err
-}
-
-// deskOptions opens the journal and the earnings dates.
-func (d *Daemon) deskOptions() (options desk.Options, err error) {
-	options = desk.Options{
-		Endpoint: d.Connection.Endpoint, Feed: d.Feed, Folder: d.Home.Account(d.Account.Kind),
-		Note: filepath.Join(d.Home.Notes(), strategy.NoteName), Bus: d.Bus, Log: d.Log,
-	}
-	if err := d.Settings.Section("breakers", &options.Limits); err != nil {
-		return options, err
-	}
-	if d.Journal, err = store.Open(d.ctx, d.Home.Journal(d.Account.Kind), store.JournalSchema); err != nil {
-		d.warn(fmt.Sprintf("The journal cannot be opened, so only exits work: %v.", err))
-	} else {
-		d.onClose(func() { _ = d.Journal.Close() })
-	}
-	// What is wrong with the note is said by watchNotes.
-	d.Earnings, _ = earnings.Open(d.Home.Notes())
-	options.Journal, options.Earnings = d.Journal, d.Earnings.Next
-	return options, nil
 }
 
 func (d *Daemon) adviseAlone(ctx context.Context, asked Advice, progress control.Progress) (Result, error) {

@@ -25,13 +25,14 @@ const (
 	retryEvery        = time.Minute
 )
 
-func (d *Daemon) openDesk() (err error) {
-	options := desk.Options{
+// deskOptions opens the journal and the earnings dates.
+func (d *Daemon) deskOptions() (options desk.Options, err error) {
+	options = desk.Options{
 		Endpoint: d.Connection.Endpoint, Feed: d.Feed, Folder: d.Home.Account(d.Account.Kind),
 		Note: filepath.Join(d.Home.Notes(), strategy.NoteName), Bus: d.Bus, Log: d.Log,
 	}
 	if err := d.Settings.Section("breakers", &options.Limits); err != nil {
-		return err
+		return options, err
 	}
 	if d.Journal, err = store.Open(d.ctx, d.Home.Journal(d.Account.Kind), store.JournalSchema); err != nil {
 		d.warn(fmt.Sprintf("The journal cannot be opened, so only exits work: %v.", err))
@@ -41,6 +42,14 @@ func (d *Daemon) openDesk() (err error) {
 	// What is wrong with the note is said by watchNotes.
 	d.Earnings, _ = earnings.Open(d.Home.Notes())
 	options.Journal, options.Earnings = d.Journal, d.Earnings.Next
+	return options, nil
+}
+
+func (d *Daemon) openDesk() error {
+	options, err := d.deskOptions()
+	if err != nil {
+		return err
+	}
 	d.selfStaged, _ = events.Subscribe[desk.Ticket](d.Bus, 16)
 	if d.Desk, err = desk.Open(d.ctx, options); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -79,12 +80,12 @@ func TestTrailSelectsTheNewestAndListsThemOldestFirst(t *testing.T) {
 	} {
 		entries, err := store.Trail(t.Context(), db, query)
 		require.NoError(t, err)
-		got := ""
+		var got []string
 		for _, entry := range entries {
-			got += entry.Summary
+			got = append(got, entry.Summary)
 			require.True(t, entry.At.Equal(at))
-			require.Equal(t, json.RawMessage("[1]"), entry.Detail)
+			require.JSONEq(t, "[1]", string(entry.Detail.(json.RawMessage)))
 		}
-		require.Equal(t, wanted, got)
+		require.Equal(t, wanted, strings.Join(got, ""))
 	}
 }

@@ -50,19 +50,19 @@ func Farewell(snapshot *desk.Snapshot) string {
 	for _, position := range snapshot.Unprotected() {
 		names = append(names, positionText(position))
 	}
-	text := "Outcry is stopping."
+	sentences := []string{"Outcry is stopping."}
 	if len(names) > 0 {
-		text += " Until it runs again, nothing protects: " + strings.Join(names, "; ") + "."
+		sentences = append(sentences, "Until it runs again, nothing protects: "+strings.Join(names, "; ")+".")
 	}
 	if resting := len(snapshot.Stops); resting > 0 {
-		text += " The broker keeps " + count(resting, "protective stop") + "."
+		sentences = append(sentences, "The broker keeps "+count(resting, "protective stop")+".")
 	}
 	for _, order := range snapshot.Orders {
 		if order.Purpose == "entry" {
-			text += " Your order to " + order.Text + " may still fill, with no stop."
+			sentences = append(sentences, "Your order to "+order.Text+" may still fill, with no stop.")
 		}
 	}
-	return text
+	return strings.Join(sentences, " ")
 }
 
 func (c *Commands) riskStatus(context.Context, *dialog.Turn) dialog.Reply {
@@ -79,11 +79,11 @@ func (c *Commands) riskStatus(context.Context, *dialog.Turn) dialog.Reply {
 	if fullest := slices.MaxFunc(snapshot.Limits, func(a, b risk.Usage) int { return cmp.Compare(a.Used, b.Used) }); fullest.Used > 0.5 && !slices.Contains(spoken, fullest) {
 		spoken = append(spoken, fullest)
 	}
-	speech := modeText(snapshot)
+	speech := []string{modeText(snapshot)}
 	for _, usage := range spoken {
-		speech += fmt.Sprintf(" %s: %s of %s.", usage.Name, usage.Observed, usage.Limit)
+		speech = append(speech, fmt.Sprintf("%s: %s of %s.", usage.Name, usage.Observed, usage.Limit))
 	}
-	return dialog.Reply{Text: modeText(snapshot) + "\n" + table(rows), Speech: speech, Data: snapshot.Limits}
+	return dialog.Reply{Text: modeText(snapshot) + "\n" + table(rows), Speech: strings.Join(speech, " "), Data: snapshot.Limits}
 }
 
 func (c *Commands) whyRefused(context.Context, *dialog.Turn) dialog.Reply {
