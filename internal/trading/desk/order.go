@@ -72,6 +72,8 @@ type order struct {
 	// busy marks a request in flight, of which an order has one at most.
 	busy   bool
 	resent bool
+	// nudged marks an order to be read at once, because the trade stream has spoken.
+	nudged bool
 	// unlisted marks an order that the broker no longer lists as open.
 	unlisted                  bool
 	sentAt, checkAt, cancelAt time.Duration

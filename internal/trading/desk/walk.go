@@ -28,7 +28,7 @@ func walkPrice(i *intent, legs strategy.Legs, net market.Quote) market.Price {
 	price := far
 	if !i.AtMarket && !narrow && i.step < walkSteps-1 {
 		price = net.Mid() + (net.Ask-net.Mid())*market.Price(i.step+1)/walkSteps
-		price = min(price.Round(legs.Tick(price, penny)), far)
+		price = min(price.Ceil(legs.Tick(price, penny)), far)
 	}
 	if len(legs) == 1 && price == 0 {
 		// With no bid, the least that can be asked is one step.

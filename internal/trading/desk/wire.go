@@ -77,8 +77,8 @@ func (m *machine) pursueOrders() {
 			o.cancels++
 			o.busy, o.cancelAt = true, m.after(backoff(o.cancels))
 			m.do(cancel{o.ClientID, o.BrokerID})
-		case m.unsettled(o) && m.due(o.checkAt) && m.afford(1, o.readShare()):
-			o.busy = true
+		case m.unsettled(o) && (o.nudged || m.due(o.checkAt)) && m.afford(1, o.readShare()):
+			o.busy, o.nudged = true, false
 			m.do(lookUp{o.ClientID, o.BrokerID, m.now.Elapsed})
 		}
 	}
@@ -190,7 +190,7 @@ func (streamHint) apply(m *machine) {
 	expected := false
 	for _, o := range m.Orders {
 		if o.live() && m.unsettled(o) {
-			o.checkAt, expected = min(o.checkAt, m.after(pollEvery/10)), true
+			o.nudged, expected = true, true
 		}
 	}
 	m.sync.wanted = m.sync.wanted || !expected
