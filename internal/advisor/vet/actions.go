@@ -16,7 +16,7 @@ const (
 // actionClaim errs towards silence: a sentence wrongly held back costs little.
 var actionClaim = regexp.MustCompile(strings.Join([]string{
 	`\bsen[dt]\W*it\b`,
-	`\b(autopilot|auto-pilot|auto pilot|kill switch|robo|breakers?)\b`,
+	`\b(autopilot|auto-pilot|auto pilot|kill switch|robo|breakers?|(halt|resume) trading|close everything)\b`,
 	`\b(i|we|outcry|desk|let me)\b('\w+)?( \S+){0,3} (` + done + `|(` + doing + `)\w*)\b`,
 	`\byou('ve| have)?( just| now| already)? (bought|sold|purchased|closed|opened)\b`,
 	`\byou('re| are)? now\b`,

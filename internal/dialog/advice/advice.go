@@ -71,9 +71,13 @@ func (h *Handlers) rememberReasons(reasons string) {
 	h.last.reasons, h.last.refusal = reasons, h.Advisor.Desk.Snapshot().LastRefusal
 }
 
-func (h *Handlers) dive(_ context.Context, turn *dialog.Turn) dialog.Reply {
+func (h *Handlers) dive(ctx context.Context, turn *dialog.Turn) dialog.Reply {
 	if _, err := h.Advisor.Models(); err != nil {
 		return dialog.Fail(err)
+	}
+	// The user has moved on from an earlier dive's order, which would keep this result waiting.
+	if staged := h.Commands.Desk.Snapshot().Staged; staged != nil && staged.Origin == desk.Dive {
+		_ = h.Commands.Desk.Discard(ctx, staged.ID, "another dive began") // it may have just lapsed
 	}
 	question := dive.Question{Symbol: turn.Symbol, Afresh: turn.Topic == Afresh, Trace: turn.Trace}
 	return turn.Background("deep dive on "+turn.Symbol, func(ctx context.Context, progress func(string)) (dialog.Reply, error) {
