@@ -22,8 +22,7 @@ func recordOf(account record.Account, activity market.Activity) record.Record {
 		Quantity: activity.Quantity, Amount: activity.Amount, Reference: activity.ID,
 	}
 	if !activity.At.IsZero() {
-		hour, minute, second := activity.At.In(market.NewYork).Clock()
-		row.Second = int32(hour*3600 + minute*60 + second)
+		row.SetClock(activity.At)
 	}
 	contract, isOption := market.ParseContract(row.Symbol)
 	switch {

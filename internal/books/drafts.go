@@ -53,7 +53,9 @@ func (b *Books) extract(ctx context.Context, shown pdf.Document) (document extra
 	switch {
 	case err != nil:
 	case len(shown.Pictures) > 0:
-		document, err = extract.FromImages(ctx, models, shown.Pictures)
+		if document, err = extract.FromImages(ctx, models, shown.Pictures); err != nil {
+			err = fmt.Errorf("%w (pictures are read by models.vision in config.yaml)", err)
+		}
 	default:
 		document, err = extract.FromText(ctx, models, shown.Text)
 	}

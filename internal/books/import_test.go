@@ -95,6 +95,11 @@ func TestAccountsAreToldApartAndRecognisedUnderOtherNames(t *testing.T) {
 	require.Equal(t, "0 [Schwab 123]", fmt.Sprint(outcome.Added, outcome.Accounts))
 }
 
+func TestAnAccountSpelledTwoWaysIsOne(t *testing.T) {
+	outcome := open(t).take("lots.csv", []byte("Account,Symbol,Shares,Acquired,Cost_Basis\nJoint,KO,1,2024-01-03,60\nJoint,F,1,2024-01-03,9\nJOINT.,T,1,2024-01-03,9\n"))
+	require.Equal(t, "[Joint]", fmt.Sprint(outcome.Accounts))
+}
+
 func TestPreviewAndUndo(t *testing.T) {
 	f := open(t)
 	first := f.history(coveredCall[:2]...)

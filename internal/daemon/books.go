@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"outcry/internal/advisor/llm"
 	"outcry/internal/books"
 	"outcry/internal/books/report"
 	"outcry/internal/control"
@@ -30,14 +31,14 @@ func (d *Daemon) wireBooks() (err error) {
 		return err
 	}
 	// Trading goes on without the books.
-	kept, err := books.Open(d.ctx, d.Home, d.Settings)
-	if err != nil {
+	if d.Books, err = books.Open(d.ctx, d.Home, d.Settings); err != nil {
 		d.warn(dialog.Sentence("the books could not be opened: " + err.Error()))
 		return nil
 	}
-	d.onClose(func() { _ = kept.Close() })
+	d.onClose(func() { _ = d.Books.Close() })
+	d.Books.Models = func(context.Context) (llm.Asker, error) { return d.asker() }
 	keeper := &bookkeeper.Keeper{
-		Books: kept, Desk: d.Desk, Commands: d.Commands, Feed: d.Feed, Earnings: d.Earnings.Next,
+		Books: d.Books, Desk: d.Desk, Commands: d.Commands, Feed: d.Feed, Earnings: d.Earnings.Next,
 		Now: d.Now, Started: time.Now(), Exports: filepath.Join(d.Home.Data, "exports"), Log: d.Log,
 	}
 	keeper.Register(d.Dialog)

@@ -51,7 +51,7 @@ type Document struct {
 // ErrUnreadable means that asking again would not help.
 var ErrUnreadable = errors.New("a model cannot copy it; import the broker's history instead")
 
-// Limits of the one call, which must fit a context of 4,096 tokens.
+// Limits of the one call. Text must fit a context of 4,096 tokens.
 const (
 	MaxImages = 2
 	maxText   = 4500

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-
 	"outcry/internal/books/record"
 	"outcry/internal/market"
 	"outcry/internal/market/datafile"
@@ -34,8 +33,7 @@ func (r *reader) fillDates(row *datafile.Row, rec *record.Record, action string)
 	if !row.Blank("time") {
 		moment = row.Time("time")
 	}
-	hour, minute, second := moment.Clock()
-	rec.Second = int32(hour*3600 + minute*60 + second)
+	rec.SetClock(moment)
 	if strings.Contains(action, "as of") || strings.Contains(action, "AS OF") {
 		if parts := asOfPattern.FindStringSubmatch(action); parts != nil {
 			rec.Date = cmp.Or(asOf([]market.Date{rec.Date}, parts[2]), rec.Date)

@@ -131,9 +131,11 @@ Codes,Data,A,Assignment`, []string{
 
 "Trade Date" ,"Settlement Date" ,"Account" ,"Description" ,"Type" ,"Symbol/ CUSIP" ,"Quantity" ,"Price" ,"Amount" ," "
 "02/16/2026" ,"02/17/2026" ,"CMA-Edge 50X-12345" ,"Option Assigned CALL XYZ 00432.5 SAMPLE INC EXP 02-13-26" ,"" ,"XYZ#B1326C432500" ,"1" ,"" ,"$0.00" ,""
+"02/13/2026" ,"02/17/2026" ,"CMA-Edge 50X-12345" ,"Option Expired" ,"" ,"ABC#N1326D130000" ,"1" ,"" ,"$0.00" ,""
 "02/13/2026" ,"02/17/2026" ,"CMA-Edge 50X-12345" ,"Sale  SAMPLE INC" ,"" ,"XYZ" ,"-100" ,"$432.50" ,"$43,248.80" ,""
 "Total activity from 02/01/2026" ,"" ,"" ,"" ,"" ,"" ,"" ,"" ,"$43,248.80" ,""`, []string{
 		"Merrill CMA-Edge 2345 | 2026-02-13 trade -100 XYZ at 432.5 fees 1.2 = 43248.8",
+		"Merrill CMA-Edge 2345 | 2026-02-13 expire 1 ABC260213P00013000 at 0 fees 0 = 0",
 		"Merrill CMA-Edge 2345 | 2026-02-13 assign 1 XYZ260213C00432500 at 0 fees 0 = 0",
 	}},
 	{"tracker.csv", `Trade_ID,Account,Call/Put,Underlying_Ticker,Option_Symbol,Action_(STO/BTC/Expire/Assign),Expiration_Date,Strike,Contracts,Premium_per_Contract,Fees_per_Contract,Net_Cash,Trade_Date

@@ -95,7 +95,7 @@ func (r *reader) settleKind(row *datafile.Row, rec *record.Record, held security
 	switch contract, isOption := held.contract, rec.IsOption(); {
 	case row.Blank("amount") && row.Blank("gross") && (row.Blank("quantity") || rec.Kind == record.Trade && r.table.Has("amount")):
 		return errors.New("it has no amount; the file may be cut off")
-	case !row.Blank("currency") && row.Text("currency") != "USD" && moves:
+	case !row.Blank("currency") && !strings.EqualFold(row.Text("currency"), "USD") && moves:
 		return fmt.Errorf("%q is not a currency, so the cells do not line up with the header", row.Text("currency"))
 	case rec.Kind == record.Reorg && held.listed && !held.cashLike: // the cash of a merger may have a row of its own
 	case rec.Kind == record.Dividend || rec.Kind == record.InLieu || rec.Kind == record.Cash:

@@ -27,9 +27,11 @@ type security struct {
 }
 
 var (
-	moneyFund   = regexp.MustCompile(`^[A-Z]{3}XX$`)
-	optionWords = regexp.MustCompile(`^(CALL|PUT) |#|\d{6}[CP]\d| \d+/\d+/\d+ `)
-	deliverable = regexp.MustCompile(`REPS (?:\.\.\.)?([\d.]+) |\(([\d.]+) SHS\)`)
+	moneyFund = regexp.MustCompile(`^[A-Z]{3}XX$`)
+	// In XYZ#B1326C425000, B is February for a call (M to X are puts), and C means three decimal places.
+	merrillSymbol = regexp.MustCompile(`^([A-Z]+\d?)#([A-X])(\d\d)(\d\d)([A-E])(\d{6})$`)
+	optionWords   = regexp.MustCompile(`^(CALL|PUT) |#|\d{6}[CP]\d| \d+/\d+/\d+ `)
+	deliverable   = regexp.MustCompile(`REPS (?:\.\.\.)?([\d.]+) |\(([\d.]+) SHS\)`)
 )
 
 func (r *reader) securityOf(row *datafile.Row) security {
@@ -59,6 +61,11 @@ func (f *format) readSecurity(symbol, description string) security {
 	ticker, isTicker := record.PrintedTicker(symbol)
 	if !isOption && (!isTicker || f.ContractInDescription) {
 		contract, isOption = record.PrintedContract(description)
+	}
+	if parts := merrillSymbol.FindStringSubmatch(symbol); !isOption && parts != nil {
+		month, point := int(parts[2][0]-'A'), len(parts[6])-int(parts[5][0]-'A'+1)
+		expiry := fmt.Sprintf("%d/%s/%s", month%12+1, parts[3], parts[4])
+		contract, isOption = record.NewContract(parts[1], expiry, "CP"[month/12:][:1], parts[6][:point]+"."+parts[6][point:])
 	}
 	if !isOption {
 		return security{

@@ -30,8 +30,8 @@ const (
 	maxPageCharacters = 50_000
 	maxMemoryPages    = 8192 // of 64 KiB
 	patience          = time.Minute
-	// A letter page at 200 dots an inch.
-	pictureWidth, pictureHeight = 1700, 2200
+	// A letter page at 150 dots an inch, two of which fit a context of 8,192 tokens.
+	pictureWidth, pictureHeight = 1275, 1650
 )
 
 // Document is a PDF's content: Text, or failing that Pictures.

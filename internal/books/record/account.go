@@ -22,7 +22,7 @@ var (
 		"tasty": "tastytrade", "ibkr": "IBKR", "interactivebrokers": "IBKR", "etrade": "E*TRADE",
 	}
 	notLetter        = regexp.MustCompile(`[^a-z]`)
-	shelteredPattern = regexp.MustCompile(`(?i)\b(ira|roth|rollover|sep|hsa|health savings|40[13] ?\(?[kb]|457|529|brokeragelink|pcra)\b`)
+	shelteredPattern = regexp.MustCompile(`(?i)\b(ira|roth|rollover|sep|hsa|health savings|(40[13]|457) ?\(?[kb]|529 plan|brokeragelink|pcra)\b`)
 )
 
 // NewAccount names an account. Only the last four digits of its number are kept.

@@ -31,7 +31,10 @@ func Merge(sources []*Source) []*Entry {
 	for _, alike := range runs(rows, func(a, b *Entry) bool { return compareEvents(a, b) == 0 }) {
 		merged = append(merged, mergeAlike(alike)...)
 	}
-	return matchRemembered(merged)
+	if len(sources) > 1 {
+		return matchRemembered(merged)
+	}
+	return merged
 }
 
 // compareEvents is zero for rows that could tell of the same event.

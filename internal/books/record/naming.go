@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"outcry/internal/market"
 )
@@ -16,10 +19,12 @@ var numberPattern = regexp.MustCompile(`(\d{3,})\)?\s*$`)
 type naming struct {
 	name           Account
 	broker, number string
-	stated         bool
-	sources        map[*Source]bool
-	trades         []*Record
-	symbols        map[string]bool
+	// spelling is the name without case, accents or punctuation, which vary in a sheet kept by hand.
+	spelling string
+	stated   bool
+	sources  map[*Source]bool
+	trades   []*Record
+	symbols  map[string]bool
 }
 
 // sameAccounts maps each name to the fullest name of the same account. Exports
@@ -30,6 +35,10 @@ func sameAccounts(sources []*Source) map[Account]Account {
 	same := map[Account]Account{}
 	for at, vague := range namings {
 		same[vague.name] = vague.name
+		if twin := slices.IndexFunc(namings[:at], func(n *naming) bool { return n.spelling == vague.spelling }); twin >= 0 {
+			same[vague.name] = same[namings[twin].name]
+			continue
+		}
 		fuller := slices.DeleteFunc(slices.Clone(namings[:at]), func(full *naming) bool {
 			return same[full.name] != full.name || !vague.couldBe(full)
 		})
@@ -52,7 +61,7 @@ func collectNamings(sources []*Source) []*naming {
 				if digits := numberPattern.FindStringSubmatch(string(row.Account)); digits != nil {
 					found.number = digits[1]
 				}
-				byName[row.Account] = found
+				found.spelling, byName[row.Account] = strings.Map(lowerLetter, norm.NFKD.String(string(row.Account))), found
 			}
 			found.stated = found.stated || source.AccountStated
 			found.sources[source], found.symbols[row.Symbol] = true, true
@@ -65,15 +74,22 @@ func collectNamings(sources []*Source) []*naming {
 		if n.name == Unnamed {
 			return 0
 		}
-		score := 100*min(len(n.number), 4) + min(len(n.name), 99)
+		score := 100*min(len(n.number), 4) + min(len(n.spelling), 99)
 		if n.stated {
 			score += 1000
 		}
 		return score
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b *naming) int {
-		return cmp.Or(fullness(b)-fullness(a), cmp.Compare(a.name, b.name))
+		return cmp.Or(fullness(b)-fullness(a), len(b.symbols)-len(a.symbols), cmp.Compare(a.name, b.name))
 	})
+}
+
+func lowerLetter(r rune) rune {
+	if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		return unicode.ToLower(r)
+	}
+	return -1
 }
 
 func (n *naming) couldBe(full *naming) bool {
@@ -88,7 +104,7 @@ func (n *naming) couldBe(full *naming) bool {
 	if n.number != "" && full.number != "" {
 		return strings.HasSuffix(n.number, full.number) || strings.HasSuffix(full.number, n.number)
 	}
-	return !n.stated || strings.EqualFold(string(n.name), string(full.name))
+	return !n.stated
 }
 
 // choose goes by the number, then by shared trades, and last takes a bare
@@ -97,7 +113,7 @@ func (n *naming) choose(candidates []*naming) *naming {
 	var best *naming
 	most := 0
 	for _, full := range candidates {
-		if n.number != "" && full.number != "" || strings.EqualFold(string(n.name), string(full.name)) {
+		if n.number != "" && full.number != "" {
 			return full
 		}
 		if shared := sharedTrades(n.trades, full.trades); shared > most {
@@ -107,7 +123,7 @@ func (n *naming) choose(candidates []*naming) *naming {
 	if best == nil && n.name == Unnamed {
 		return n.likeliestHome(candidates)
 	}
-	if best != nil || string(n.name) != n.broker {
+	if best != nil || n.spelling != strings.Map(lowerLetter, n.broker) {
 		return best
 	}
 	candidates = slices.DeleteFunc(candidates, func(full *naming) bool { return full.broker != n.broker })

@@ -123,6 +123,12 @@ func (r *Record) Stated() *Details {
 	return r.Details
 }
 
+// SetClock takes the time of day from a moment.
+func (r *Record) SetClock(moment time.Time) {
+	hour, minute, second := moment.In(market.NewYork).Clock()
+	r.Second = int32(hour*3600 + minute*60 + second)
+}
+
 // IsOption reports a record of an option.
 func (r *Record) IsOption() bool { return r.Kind != Other && market.IsOption(r.Symbol) }
 
