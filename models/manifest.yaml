@@ -17,6 +17,7 @@ profiles:
     fast: {model: "qwen3:4b-instruct-2507-q4_K_M", context: 4096}
     smart: {model: "qwen3:14b", context: 8192}
     embed: {model: "nomic-embed-text:v1.5", context: 2048}
+    vision: {model: "qwen2.5vl:7b", context: 8192}
     timeout: 30s
   cpu:
     summary: for a machine with no such card
@@ -106,6 +107,8 @@ models:
   "qwen3:4b-instruct-2507-q4_K_M": {kind: library, licence: Apache-2.0, vram_gib: 3.4}
   "qwen3:14b": {kind: library, licence: Apache-2.0, vram_gib: 10.5}
   "nomic-embed-text:v1.5": {kind: library, licence: Apache-2.0, vram_gib: 0.7}
+  # It takes the smart model's place on the card while it runs.
+  "qwen2.5vl:7b": {kind: library, licence: Apache-2.0}
 
   "outcry-smollm2:360m":
     kind: import

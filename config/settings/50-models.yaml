@@ -10,7 +10,7 @@ models:
   fast: {model: "", context: 0}
   smart: {model: "", context: 0}
   embed: {model: "", context: 0}
-  # Reads charts and screenshots. There is none unless you name one, like qwen2.5vl:7b.
+  # Reads screenshots and scans. Only the gpu profile has one, qwen2.5vl:7b.
   vision: {model: "", context: 0}
   # The longest that one call to a model may take.
   timeout: 0s

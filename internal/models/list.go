@@ -7,7 +7,7 @@ type Entry struct {
 	Licence string `json:"licence,omitempty"`
 	// Context is in tokens, for a language model.
 	Context int `json:"context,omitempty"`
-	// VRAMGiB is an estimate, and zero for a model that is on the CPU or that the user chose.
+	// VRAMGiB is an estimate, and zero for a model that is on the CPU, borrows its place, or that the user chose.
 	VRAMGiB float64 `json:"vram_gib,omitempty"`
 }
 

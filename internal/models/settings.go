@@ -10,7 +10,7 @@ import (
 )
 
 // unsizedContext is for a model that the user gave a role that the profile leaves empty.
-const unsizedContext = 4096
+const unsizedContext = 8192
 
 // choices is the models section of config.yaml.
 type choices struct {

@@ -78,7 +78,7 @@ func TestTheUsersChoicesLieOverTheProfile(t *testing.T) {
 	kit, err := openIn(home)
 	require.NoError(t, err)
 	require.Equal(t, Role{Model: "qwen3:8b", Context: 8192}, kit.Smart)
-	require.Equal(t, Role{Model: "me/eyes", Context: unsizedContext}, kit.Vision)
+	require.Equal(t, Role{Model: "me/eyes", Context: 8192}, kit.Vision)
 	require.Equal(t, 45*time.Second, kit.Timeout)
 	require.Contains(t, kit.languageModels(), model{Name: "me/eyes", Kind: ollamaLibrary})
 
