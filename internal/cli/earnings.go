@@ -63,6 +63,9 @@ func importEarnings(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if file.Rows > 0 && len(file.Rejected) == file.Rows {
+		return fmt.Errorf("no row could be read; the first: %s", printable(file.Rejected[0]))
+	}
 	if err := calendar.Add(file.Reports...); err != nil {
 		return err
 	}
