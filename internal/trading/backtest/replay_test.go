@@ -27,7 +27,7 @@ func TestFills(t *testing.T) {
 		"target at its level":         {"", []candle{flat(100), {101, 125, 101, 120}}, "100 to 115 in bar 1: target"},
 		"gap through the target":      {"", []candle{flat(100), {118, 119, 90, 91}}, "100 to 118 in bar 1: target"},
 		"trail from the best high":    {"trail: 3%", []candle{{100, 110, 100, 109}, {109, 109, 100, 101}}, "100 to 106.7 in bar 1: trailing stop"},
-		"trail from the same bar":     {"trail: 3%", []candle{{100, 110, 100, 104}, flat(104)}, "100 to 106.7 in bar 0: trailing stop"},
+		"trail from the same bar":     {"trail: 3%", []candle{{100, 110, 100, 104}, flat(104)}, "100 to 104 in bar 0: trailing stop"},
 		"time stop before the stop":   {"max_days_held: 1", []candle{flat(100), {101, 101, 90, 91}}, "100 to 101 in bar 1: time stop"},
 		"out before a split":          {"", []candle{flat(100), flat(104), flat(26), flat(27)}, "100 to 104 in bar 1: data break"},
 		"a crash is not a split":      {"", []candle{flat(100), flat(104), flat(60)}, "100 to 60 in bar 2: stop"},

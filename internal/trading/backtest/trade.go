@@ -114,10 +114,7 @@ func (r *Replayer) follow(p *position, plan *strategy.Plan) error {
 		for ; next < len(p.marks); next++ {
 			exit, after := strategy.ExitSignal(plan, state, p.marks[next])
 			if exit.Reason != strategy.Hold || plan.Trail > 0 {
-				// The open comes first: a rule of time may have fallen due, and a gap up raises the trailing stop.
-				if exit, after = strategy.ExitSignal(plan, state, p.start(next)); exit.Reason == strategy.Hold {
-					exit, after = strategy.ExitSignal(plan, after, p.marks[next])
-				}
+				exit, after = p.inOrder(plan, state, next)
 			}
 			if p.exit = exit; exit.Reason != strategy.Hold {
 				break
@@ -131,13 +128,22 @@ func (r *Replayer) follow(p *position, plan *strategy.Plan) error {
 	return nil
 }
 
-// start is the moment before a mark. Real quotes come only at the close, so before one there is just the time.
-func (p *position) start(next int) strategy.Mark {
-	mark := p.marks[next]
-	if mark.Unpriced = p.options != nil && p.options.tradedScale > 0; mark.Unpriced {
-		return mark
+// inOrder judges a bar as the desk would have met it. First comes the open, by
+// which a rule of time may be due or a gap may have raised the trailing stop;
+// then the range; then the close, against the stop that the high raised.
+func (p *position) inOrder(plan *strategy.Plan, state strategy.ExitState, next int) (exit strategy.Exit, _ strategy.ExitState) {
+	bar := p.marks[next]
+	start := strategy.Instant(p.track.opens[p.first+next], bar.Open)
+	if p.options != nil && p.options.tradedScale > 0 {
+		// Real quotes come only at the close, so before one there is just the time.
+		start.At, start.Unpriced = bar.At, true
 	}
-	return strategy.Instant(p.track.opens[p.first+next], mark.Open)
+	for _, mark := range [...]strategy.Mark{start, bar, strategy.Instant(bar.At, bar.Close)} {
+		if exit, state = strategy.ExitSignal(plan, state, mark); exit.Reason != strategy.Hold {
+			break
+		}
+	}
+	return exit, state
 }
 
 // book fills the exit, and enters each bar's change in value and the costs.
