@@ -1,0 +1,92 @@
+package audit
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/goccy/go-yaml"
+	"github.com/stretchr/testify/require"
+)
+
+var removeGuards = flag.Bool("guards.remove", false, "remove each guard in turn and require its test to fail")
+
+// guard is a piece of code that keeps a promise, and the test that notices when it is gone.
+type guard struct {
+	Name string `yaml:"guard"`
+	// File is under internal/. Test is in the same package.
+	File    string `yaml:"file"`
+	Code    string `yaml:"code"`
+	Without string `yaml:"without"`
+	Test    string `yaml:"test"`
+}
+
+func read(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(text)
+}
+
+func testsIn(t *testing.T, folder string) (source string) {
+	files, err := filepath.Glob(filepath.Join(folder, "*_test.go"))
+	require.NoError(t, err)
+	var all strings.Builder
+	for _, file := range files {
+		all.WriteString(read(t, file))
+	}
+	return all.String()
+}
+
+// TestGuards always checks that the table still fits the code. Removing the guards takes minutes, and is `scripts/bench guards`.
+func TestGuards(t *testing.T) {
+	var guards []guard
+	require.NoError(t, yaml.UnmarshalWithOptions([]byte(read(t, "guards.yaml")), &guards, yaml.Strict()))
+	for _, g := range guards {
+		t.Run(g.Name, func(t *testing.T) {
+			t.Parallel()
+			file, err := filepath.Abs(filepath.Join("..", g.File))
+			require.NoError(t, err)
+			source := read(t, file)
+			require.Equal(t, 1, strings.Count(source, g.Code), "%s must hold this once: %s", g.File, g.Code)
+			require.True(t, strings.Contains(testsIn(t, filepath.Dir(file)), "func "+g.Test+"("), "there is no %s", g.Test)
+			if *removeGuards {
+				output := testWith(t, file, strings.Replace(source, g.Code, g.Without, 1), g.Test)
+				require.Contains(t, output, "--- FAIL: "+g.Test, "the guard was not missed")
+			}
+		})
+	}
+}
+
+// testWith runs one test with a file replaced through an overlay, so that the product has no switch for it.
+func testWith(t *testing.T, file, source, test string) string {
+	folder := t.TempDir()
+	replacement, overlay := filepath.Join(folder, "source.go"), filepath.Join(folder, "overlay.json")
+	listing, err := json.Marshal(map[string]any{"Replace": map[string]string{file: replacement}})
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(replacement, []byte(source), 0o600))
+	require.NoError(t, os.WriteFile(overlay, listing, 0o600))
+	run := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-failfast", "-timeout=3m", "-run", "^"+test+"$", ".")
+	run.Dir = filepath.Dir(file)
+	output, _ := run.CombinedOutput()
+	return string(output)
+}
+
+func TestTheSafetyPageNamesRealTests(t *testing.T) {
+	var tests strings.Builder
+	require.NoError(t, filepath.WalkDir("..", func(path string, entry os.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			tests.WriteString(testsIn(t, path))
+		}
+		return err
+	}))
+	named := regexp.MustCompile("`(Test\\w+)`").FindAllStringSubmatch(read(t, filepath.Join(root, "docs", "safety.md")), -1)
+	require.NotEmpty(t, named)
+	for _, name := range named {
+		require.True(t, strings.Contains(tests.String(), "func "+name[1]+"("), "there is no %s", name[1])
+	}
+}
