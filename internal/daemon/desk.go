@@ -63,8 +63,11 @@ func (d *Daemon) openDesk() error {
 
 	first, cancel := context.WithTimeout(d.ctx, firstReadPatience)
 	defer cancel()
-	if err := d.Desk.Refresh(first); err != nil {
-		d.warn(dialog.Sentence(fmt.Sprintf("no entries until the %s account has been read: %v", d.Account.Kind, err)))
+	if err = d.Desk.Refresh(first); first.Err() != nil {
+		err = errors.New("the broker has not answered yet")
+	}
+	if err != nil {
+		d.warn(dialog.Sentence(err.Error()) + " Entries are off until it can be read; outcry doctor checks the keys.")
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ func TestQuestionsAboutTheMarket(t *testing.T) {
 	onFloor(t, func(f *floor) {
 		require.NoError(t, f.broker.SetPrice("NVDA", 135*market.Dollar))
 		f.say("show the chain", "Say which stock.")
-		f.say("quote Nvidia", "NVDA is $135", "today")
+		f.say("quote Nvidia", "NVDA is $135", "on the day")
 		f.say("show the chain", "NVDA is $135", "| call bid", "| put bid", "\n135 ")
 		f.say("NVDA February put chain", "February 19 options")
 		quote, _ := f.broker.Quote("NVDA270115C00140000")

@@ -26,19 +26,19 @@ func (c *Commands) quote(ctx context.Context, turn *dialog.Turn) dialog.Reply {
 	if turn.Right != "" {
 		return c.optionQuote(ctx, turn)
 	}
-	closed := make(chan market.Price, 1)
-	go func() { closed <- c.previousClose(turn.Symbol) }()
+	history := make(chan []market.Bar, 1)
+	go func() { history <- c.dailyBars(turn.Symbol, 10) }()
 	quote, err := c.stockQuote(turn.Symbol)
 	if err != nil {
 		return dialog.Fail(err)
 	}
-	answer := StockQuote{turn.Symbol, quote, <-closed}
+	answer := StockQuote{turn.Symbol, quote, previousClose(<-history, market.DateOf(quote.At))}
 	if !quote.TwoSided() {
 		return dialog.Reply{Text: fmt.Sprintf("%s has no two-sided market: %s.", turn.Symbol, bidAndAsk(quote)), Data: answer}
 	}
 	speech := fmt.Sprintf("%s is %s", turn.Symbol, quote.Mid().Dollars())
 	if answer.PreviousClose > 0 {
-		speech += ", " + move(quote.Mid().Float()/answer.PreviousClose.Float()-1) + " today"
+		speech += ", " + move(quote.Mid().Float()/answer.PreviousClose.Float()-1) + " on the day"
 	}
 	speech += "." + c.caveat(quote)
 	return dialog.Reply{Text: speech + " " + dialog.Sentence(bidAndAsk(quote)), Speech: speech, Data: answer}
@@ -60,11 +60,13 @@ func (c *Commands) dailyBars(symbol string, days int) []market.Bar {
 	return bars
 }
 
-func (c *Commands) previousClose(symbol string) market.Price {
-	if bars := c.dailyBars(symbol, 7); len(bars) > 0 {
-		return bars[len(bars)-1].Close
+func previousClose(bars []market.Bar, day market.Date) (price market.Price) {
+	for _, bar := range bars {
+		if market.DateOf(bar.Time) < day {
+			price = bar.Close
+		}
 	}
-	return 0
+	return price
 }
 
 // caveat says what is wrong with a quote, if anything is.

@@ -115,6 +115,9 @@ func (s *sentence) findCounts(at int, kind *slotKind) {
 
 // offerCount takes "two fifty shares" as 250, but not "ten, twenty shares", which is a second thought.
 func (s *sentence) offerCount(at int, number value) {
+	if s.hasZeroCents(at) {
+		return
+	}
 	if number.Form == plain || !number.digits && number.Int() < 1000 && !s.tokens[at+1].Pause {
 		s.offerNumber(number, 0)
 	}
@@ -149,9 +152,12 @@ func (s *sentence) offerRaised(at int, number value, cost int) {
 	}
 }
 
+// hasZeroCents is true of "2.00", which is written so only as a price.
+func (s *sentence) hasZeroCents(at int) bool { return strings.HasSuffix(s.tokens[at].Text, ".00") }
+
 // offerOddPrice is a number that can hardly be a count: the 2.40 of "make it 2.40".
-func (s *sentence) offerOddPrice(_ int, number value) {
-	if number.Value > 0 && (!number.Whole() || number.Form == spoken.Money) {
+func (s *sentence) offerOddPrice(at int, number value) {
+	if number.Value > 0 && (!number.Whole() || s.hasZeroCents(at) || number.Form == spoken.Money) {
 		s.offerNumber(number, 0)
 	}
 }
