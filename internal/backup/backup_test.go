@@ -70,11 +70,13 @@ func TestABackupOfARunningHomeRestoresIntoAnotherLayout(t *testing.T) {
 	journalWith(t, first, "filled")
 	put(t, filepath.Join(first.Notes(), "theses", "BRK.B – café.md"), "hold")
 	put(t, filepath.Join(first.Inbox(), "Thumbs.db"), "not SQLite")
+	put(t, filepath.Join(first.Config, "evals", "case.json"), "{}")
 	second := config.Home{Config: t.TempDir(), Data: t.TempDir()}
 	_, err := restore(t, second, save(t, first))
 	require.NoError(t, err)
 	require.Equal(t, "filled", marksIn(t, second.Journal(market.Paper)))
 	require.Equal(t, "hold", read(t, filepath.Join(second.Notes(), "theses", "BRK.B – café.md")))
+	require.FileExists(t, filepath.Join(second.Config, "evals", "case.json"))
 	require.Equal(t, read(t, first.File()), read(t, second.File()))
 }
 

@@ -19,8 +19,11 @@ const (
 	scratchPattern = ".scratch-*"
 )
 
-// leftOut is what may lie beside the data, above all when OUTCRY_HOME puts everything in one folder.
-var leftOut = []string{"config.yaml*", "notes", "*keys.yaml*", "logs", "*.address", NamePrefix + "*", replacedFolder}
+// ofConfig is what is saved of the settings folder. A WAV file there is a voice to clone.
+var ofConfig = []string{"config.yaml", "notes", "evals", "*.wav"}
+
+// leftOut is what else may lie beside the data, above all when OUTCRY_HOME puts everything in one folder.
+var leftOut = []string{"*keys.yaml*", "logs", "*.address", NamePrefix + "*", replacedFolder}
 
 // transient files mean nothing away from the process that made them. The latch is
 // among them, so that an old one that was clear can never undo a halt.
@@ -37,21 +40,19 @@ func matchesAny(patterns []string, name string) bool {
 func placeOf(home config.Home, name string) (string, bool) {
 	parts := strings.Split(name, "/")
 	switch {
-	case name == "config.yaml":
-		return home.File(), true
-	case len(parts) < 2 || !filepath.IsLocal(name) || path.Clean(name) != name:
+	case !filepath.IsLocal(name) || path.Clean(name) != name:
 		return "", false
 	case slices.ContainsFunc(parts, func(part string) bool { return matchesAny(transient, part) }):
 		return "", false
-	case parts[0] == "notes":
-		return filepath.Join(home.Notes(), filepath.Join(parts[1:]...)), true
+	case parts[0] != "data" || len(parts) == 1:
+		return filepath.Join(home.Config, name), matchesAny(ofConfig, parts[0])
 	}
-	return filepath.Join(home.Data, filepath.Join(parts[1:]...)), parts[0] == "data" && !matchesAny(leftOut, parts[1])
+	return filepath.Join(home.Data, filepath.Join(parts[1:]...)), !matchesAny(slices.Concat(ofConfig, leftOut), parts[1])
 }
 
 // contents names every file to save. Links are followed, since the notes are often one to a vault.
 func contents(home config.Home) ([]string, error) {
-	names := []string{"config.yaml"}
+	var names []string
 	// Neither the keys nor the cache is saved, whatever name leads to it.
 	var barred []fs.FileInfo
 	for _, path := range []string{home.Keys(), home.Cache} {
@@ -59,9 +60,9 @@ func contents(home config.Home) ([]string, error) {
 			barred = append(barred, info)
 		}
 	}
-	var visit func(name, path string, barred []fs.FileInfo) error
-	visit = func(name, path string, barred []fs.FileInfo) error {
-		info, err := os.Stat(path)
+	var visit func(name, place string, barred []fs.FileInfo) error
+	visit = func(name, place string, barred []fs.FileInfo) error {
+		info, err := os.Stat(place)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil
@@ -75,17 +76,17 @@ func contents(home config.Home) ([]string, error) {
 		case !info.IsDir():
 			return nil
 		}
-		entries, err := os.ReadDir(path)
+		entries, err := os.ReadDir(place)
 		for _, entry := range entries {
-			child := name + "/" + entry.Name()
-			if place, saved := placeOf(home, child); saved && err == nil {
+			child := path.Join(name, entry.Name())
+			if inner, saved := placeOf(home, child); saved && err == nil {
 				// A folder is barred below itself, which ends a loop of links.
-				err = visit(child, place, append(barred, info))
+				err = visit(child, inner, append(barred, info))
 			}
 		}
 		return err
 	}
-	err := errors.Join(visit("notes", home.Notes(), barred), visit("data", home.Data, barred))
+	err := errors.Join(visit("", home.Config, barred), visit("data", home.Data, barred))
 	return names, err
 }
 

@@ -2,16 +2,20 @@ package models_test
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/ollama/ollama/api"
 	"github.com/stretchr/testify/require"
 
 	"outcry/internal/config"
@@ -98,4 +102,39 @@ func TestAnOllamaThatIsAbsentOrDiesAtOnceIsOneLine(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(programs, "ollama"), []byte("#!/bin/sh\nexit 3"), 0o700))
 	_, err = kit.StartOllama(t.Context(), home, io.Discard)
 	require.ErrorContains(t, err, "it stopped at once: exit status 3")
+}
+
+func TestALibraryPullCountsOnlyOnceTheModelIsThere(t *testing.T) {
+	var held atomic.Value
+	held.Store("")
+	theirs := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var pull api.PullRequest
+		_ = json.NewDecoder(r.Body).Decode(&pull)
+		switch pull.Model {
+		case "":
+			_, _ = fmt.Fprintf(w, `{"version": "0.24.0", "models": [{"name": %q}]}`, held.Load())
+		case "qwen3:14b":
+			held.Store(pull.Model)
+			_, _ = io.WriteString(w, `{"status": "pulling", "digest": "sha256:1", "total": 9, "completed": 4}`+"\n"+`{"status": "success"}`)
+		case "nomic-embed-text:v1.5":
+			_, _ = io.WriteString(w, `{"error": "no space left on device"}`)
+		default:
+			_, _ = io.WriteString(w, `{"status": "pulling manifest"}`)
+		}
+	}))
+	defer theirs.Close()
+	t.Setenv("OLLAMA_HOST", theirs.URL)
+	home := config.HomeIn(t.TempDir(), t.TempDir())
+	kit, err := models.OpenProfile(home.Cache, "gpu")
+	require.NoError(t, err)
+	server, err := kit.StartOllama(t.Context(), home, io.Discard)
+	require.NoError(t, err)
+	var shown []int64
+	outcomes := kit.PullLanguage(t.Context(), server, func(_ string, done, total int64) { shown = append(shown, done, total) })
+	require.Equal(t, []models.Outcome{
+		{Model: kit.Fast.Model, Problem: "the download ended before it was whole"},
+		{Model: kit.Smart.Model, Fetched: true},
+		{Model: kit.Embed.Model, Problem: "no space left on device"},
+	}, outcomes[:3])
+	require.Equal(t, []int64{4, 9}, shown)
 }

@@ -1,7 +1,9 @@
 package models
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,6 +67,10 @@ func (k *Kit) get(ctx context.Context, m model, present func() (bool, error), fe
 	}
 	if err := fetch(); err != nil {
 		return failed(err)
+	}
+	// Ollama's client takes a stream that ends early for success.
+	if there, err := present(); !there {
+		return failed(cmp.Or(err, errors.New("the download ended before it was whole")))
 	}
 	return Outcome{Model: m.Name, Fetched: true}
 }
