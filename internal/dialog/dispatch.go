@@ -49,7 +49,8 @@ func (d *Dialog) accept(turn *Turn) bool {
 	}
 	var answer Handler
 	heardOverPlayback := []intent.Intent{intent.Stop, intent.Cancel, intent.Confirm}
-	if turn.heard.OverPlayback && d.kindOf(turn) != Protects && !slices.Contains(heardOverPlayback, turn.Intent) {
+	// Pressing the talk button has already stopped the playback.
+	if turn.heard.OverPlayback && !turn.heard.Pushed && d.kindOf(turn) != Protects && !slices.Contains(heardOverPlayback, turn.Intent) {
 		if reply, taken := d.bargeIn(turn); taken && reply.Text != "" {
 			answer = fixed(reply)
 		}

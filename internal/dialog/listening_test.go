@@ -62,8 +62,10 @@ func TestPushToTalkModeIgnoresTheWakeWord(t *testing.T) {
 	inRoom(t, dialog.PushToTalk, func(r *room) {
 		r.say("computer, " + buyTesla)
 		require.Empty(t, r.transcript())
+		r.typed("positions")
+		r.Dialog.PushToTalk(true)
 		heard := r.begin(buyApple)
-		heard.Pushed = true
+		heard.Pushed, heard.OverPlayback = true, true
 		r.finish(heard)
 		r.listen()
 		r.say("send it")
