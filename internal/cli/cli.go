@@ -25,7 +25,7 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	root.PersistentFlags().Bool("json", false, "print for a program, not a person")
 	root.AddCommand(slices.Concat(
 		deskCommands(), routeCommands(), voiceCommands(), advisorCommands(),
-		researchCommands(), booksCommands(), upkeepCommands(),
+		researchCommands(), booksCommands(), dashboardCommands(), upkeepCommands(),
 	)...)
 	root.SetArgs(args)
 	root.SetIn(stdin)

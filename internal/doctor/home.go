@@ -17,6 +17,8 @@ import (
 	"outcry/internal/trading/strategy"
 	"outcry/internal/voice"
 	"outcry/internal/voice/intent"
+	"outcry/internal/watch"
+	"outcry/internal/web"
 )
 
 const (
@@ -36,6 +38,8 @@ func (e *exam) checkSettings() {
 		listening, profile, rules, research,
 		e.settings.Section("books", &books.Settings{}),
 		e.settings.Section("breakers", &risk.Limits{}),
+		e.settings.Section("dashboard", &web.Settings{}),
+		e.settings.Section("watch", &watch.Settings{}),
 		e.settings.Section("voice", &voice.Settings{}),
 		e.settings.Section("words", &intent.Settings{}),
 	} {

@@ -133,7 +133,9 @@ func tellMissed(notices []events.Notice, more bool) Account {
 func lastSeen(turns []store.Entry, now time.Time) time.Time {
 	later := now
 	for _, turn := range slices.Backward(turns) {
-		var detail struct{ Command struct{ Intent intent.Intent } }
+		var detail struct {
+			Command struct{ Intent intent.Intent }
+		}
 		if later.Sub(turn.At) >= absence || decode(turn, &detail) && detail.Command.Intent == intent.Missed {
 			return turn.At
 		}

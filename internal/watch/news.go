@@ -76,7 +76,9 @@ func (w *Watcher) readNews(symbol string) (items, unseen []market.News, err erro
 		slices.SortStableFunc(w.headlines, func(a, b market.News) int { return b.At.Compare(a.At) })
 		w.headlines = w.headlines[:min(len(w.headlines), maxHeadlines)]
 		// What is too old to be kept would otherwise be new each time.
-		unseen = slices.DeleteFunc(unseen, func(item market.News) bool { return !item.At.After(w.headlines[len(w.headlines)-1].At) && len(w.headlines) == maxHeadlines })
+		unseen = slices.DeleteFunc(unseen, func(item market.News) bool {
+			return !item.At.After(w.headlines[len(w.headlines)-1].At) && len(w.headlines) == maxHeadlines
+		})
 	})
 	return items, unseen, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"outcry/internal/books/record"
 	"outcry/internal/books/report"
 	"outcry/internal/market"
 	"outcry/internal/trading/desk"
@@ -81,14 +82,7 @@ func (w *Watcher) findWarnings(ctx context.Context) []Warning {
 	for _, position := range snapshot.Positions {
 		warnings = append(warnings, w.onPosition(here, position)...)
 	}
-	if w.options.Elsewhere != nil {
-		// The books tell of their own failures.
-		written, today, _ := w.options.Elsewhere(ctx)
-		there := w.outlookFrom(today, nil, snapshot.Account != market.Practice)
-		for _, option := range written {
-			warnings = append(warnings, w.onWrittenElsewhere(there, option)...)
-		}
-	}
+	warnings = append(warnings, w.elsewhere(ctx, snapshot.Account)...)
 	slices.SortFunc(warnings, func(a, b Warning) int { return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.key, b.key)) })
 	warnings = slices.CompactFunc(warnings, func(a, b Warning) bool { return a.key == b.key })
 	w.update(func() { w.warnings = warnings })
@@ -128,6 +122,25 @@ func (w *Watcher) onPosition(days outlook, position desk.Position) (warnings []W
 	}
 	return append(warnings, warning("expiry", position.ID, stock, expiry,
 		fmt.Sprintf("Your position in %s expires %s.", position.Text, days.when(expiry)), w.moneyness(days, position.Legs.Contracts()...), plan)...)
+}
+
+// elsewhere goes by the real date, whatever the practice market's clock says.
+func (w *Watcher) elsewhere(ctx context.Context, account market.AccountKind) (warnings []Warning) {
+	if w.options.Books == nil {
+		return nil
+	}
+	view, err := w.options.Books.View(ctx)
+	if err != nil {
+		// The books tell of their own failures.
+		return nil
+	}
+	days := w.outlookFrom(w.options.Books.Today(), nil, account != market.Practice)
+	for _, written := range report.WrittenIn(view.Holdings(report.Selection{}), days.today) {
+		if !written.Account.Simulated() && written.Account != record.AlpacaAccount(account) {
+			warnings = append(warnings, w.onWrittenElsewhere(days, written)...)
+		}
+	}
+	return warnings
 }
 
 func (w *Watcher) onWrittenElsewhere(days outlook, written report.Written) []Warning {

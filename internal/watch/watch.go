@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"outcry/internal/books/report"
+	"outcry/internal/books"
 	"outcry/internal/events"
 	"outcry/internal/market"
 	"outcry/internal/market/feed"
@@ -52,8 +52,8 @@ type Options struct {
 	Snapshot func() *desk.Snapshot
 	// Earnings is a stock's next report, or zero if it is unknown.
 	Earnings func(symbol string, from market.Date) market.Date
-	// Elsewhere is the options written at other brokers, and today's real date. It may be nil.
-	Elsewhere func(ctx context.Context) ([]report.Written, market.Date, error)
+	// Books has the options written at other brokers. It is nil if they could not be opened.
+	Books *books.Books
 	// Every is the time between looks at the quotes.
 	Every time.Duration
 }
@@ -86,7 +86,7 @@ type dayKey struct {
 	today  market.Date
 }
 
-// Open reads the watchlist and the alerts.
+// Open reads the watchlist and the alerts. If it cannot, the Watcher starts without them.
 func Open(ctx context.Context, options Options) (*Watcher, error) {
 	w := &Watcher{options: options, started: options.Snapshot().Clock.Now, quotes: map[string]market.Quote{}, closes: map[dayKey]market.Price{}}
 	w.dailyBars.MaxAge, w.dailyBars.Load = 12*time.Hour, w.loadDailyBars
