@@ -20,8 +20,8 @@ import (
 	"outcry/internal/voice/tts"
 )
 
-// shortPause brings the early transcript. Shorter, and it would come between the sounds of one word.
-const shortPause = 96 * time.Millisecond
+// shortPause brings the early transcript. It is two frames of the detector, which seldom dips so long within a phrase.
+const shortPause = 64 * time.Millisecond
 
 // Options is what the voice is made from.
 type Options struct {

@@ -56,6 +56,8 @@ type turn struct {
 	reply          string
 	spoke, sounded audio.Instant
 	heard          audio.Heard
+	// early is whether the answer began before the final transcript.
+	early bool
 }
 
 func summarise(turns []turn) Latency {
@@ -125,7 +127,7 @@ func (s *stage) play(ctx context.Context, speech []float32, hurried bool) (turn,
 				}
 			case audio.Playing:
 				if message.At > t.spoke && t.sounded == 0 {
-					t.sounded = message.At
+					t.sounded, t.early = message.At, !t.heard.Final
 				}
 			}
 		}

@@ -8,11 +8,13 @@ import (
 
 // Report is the figures of the parts that were run.
 type Report struct {
-	Clean    *Accuracy `json:"clean,omitempty"`
-	Noisy    *Accuracy `json:"noisy,omitempty"`
-	Talk     *Talk     `json:"talk,omitempty"`
-	Outcry   *Latency  `json:"outcry,omitempty"`
-	Baseline *Latency  `json:"baseline,omitempty"`
+	Clean  *Accuracy `json:"clean,omitempty"`
+	Noisy  *Accuracy `json:"noisy,omitempty"`
+	Talk   *Talk     `json:"talk,omitempty"`
+	Outcry *Latency  `json:"outcry,omitempty"`
+	// Early is those of Outcry's turns that did not have to wait out the pause.
+	Early    *Latency `json:"early,omitempty"`
+	Baseline *Latency `json:"baseline,omitempty"`
 }
 
 // targets is one line of the figures beside their targets, with each miss marked.
@@ -77,10 +79,13 @@ func (r Report) String() string {
 	}
 	if r.Outcry != nil {
 		stages := func(name string, l *Latency) {
-			row("%s\t%s\t%s\t%s\t%s\t%s\t%s", name, l.Wait, l.Whisper, l.Search, l.Answer, l.Total, l.Added)
+			row("%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s", name, l.Answered, l.Wait, l.Whisper, l.Search, l.Answer, l.Total, l.Added)
 		}
-		row("p50/p95 ms of %d commands\twait\tWhisper\tsearch\tanswer\ttotal\tall but Whisper", r.Outcry.Answered)
+		row("p50/p95 ms\tcommands\twait\tWhisper\tsearch\tanswer\ttotal\tall but Whisper")
 		stages("Outcry", r.Outcry)
+		if r.Early != nil {
+			stages("  within the pause", r.Early)
+		}
 		stages("baseline", r.Baseline)
 	}
 	_ = table.Flush()

@@ -60,10 +60,14 @@ func (r Run) Measure(ctx context.Context) (Report, error) {
 	}
 	r.Progress("timing the baseline")
 	baseline, err := r.timeBaseline(ctx, turns)
-	if err == nil {
-		report.Outcry, report.Baseline = new(summarise(turns)), new(summarise(baseline))
+	if err != nil {
+		return report, err
 	}
-	return report, err
+	report.Outcry, report.Baseline = new(summarise(turns)), new(summarise(baseline))
+	if early := slices.DeleteFunc(turns, func(t turn) bool { return !t.early }); len(early) > 0 {
+		report.Early = new(summarise(early))
+	}
+	return report, nil
 }
 
 func (r Run) listen(ctx context.Context, studio *Studio, report *Report) (err error) {

@@ -187,7 +187,7 @@ func (d *Decoder) speechIn(text string) string {
 		return ""
 	}
 	// In a short window Whisper sometimes writes a sentence twice. People repeat only short ones.
-	if half := len(words) / 2; half > 2 && slices.Equal(words[:half], words[half:]) {
+	if half := len(words) / 2; half > 2 && slices.Equal(words[1:half], words[half+1:]) {
 		return strings.Join(words[:half], " ")
 	}
 	return text

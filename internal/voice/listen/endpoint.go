@@ -17,7 +17,7 @@ const (
 	// The detector is late on soft first sounds, and short words are mostly those.
 	preRollFrames = 12
 	// postRollFrames of the pause are transcribed with the speech, for its last consonant.
-	postRollFrames = 3
+	postRollFrames = 2
 	// A knock, a bark or a sneeze can pass for the start of speech, but seldom holds a high probability this long.
 	clearAbove, leastClearFrames = 0.8, 4
 	// Speech over playback that is longer than this ends at its next short pause.
