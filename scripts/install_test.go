@@ -58,11 +58,11 @@ func TestAnInstallFromGitTakesASpokenOrder(t *testing.T) {
 	left, err := os.ReadDir(filepath.Join(prefix, "lib"))
 	require.NoError(t, err)
 	require.Len(t, left, 1, "the checkout should be gone")
-	requireSpokenOrder(t, prefix)
+	requireSpokenOrder(t, prefix, "--no-models")
 }
 
 // requireSpokenOrder runs the installed daemon as systemd would, in a new home, with none of the build's environment.
-func requireSpokenOrder(t *testing.T, prefix string) {
+func requireSpokenOrder(t *testing.T, prefix string, flags ...string) {
 	s, room, outcry := newSandbox(t), voicetest.NewRoom(t, false), filepath.Join(prefix, "bin", "outcry")
 	manager, err := net.ListenPacket("unixgram", filepath.Join(voicetest.ShortFolder(t), "notify"))
 	require.NoError(t, err)
@@ -71,7 +71,7 @@ func requireSpokenOrder(t *testing.T, prefix string) {
 	s.env = append(s.env, room.Env...)
 	writeFile(t, filepath.Join(s.home, ".config", "outcry", "config.yaml"), "voice: {threads: 1}\n")
 
-	daemon := s.command(outcry, "run", "--listen", "127.0.0.1:0")
+	daemon := s.command(outcry, append([]string{"run", "--listen", "127.0.0.1:0"}, flags...)...)
 	daemon.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	voicetest.Start(t, daemon)
 	require.NoError(t, manager.SetDeadline(time.Now().Add(voicetest.Patience)))
