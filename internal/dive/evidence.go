@@ -21,9 +21,8 @@ import (
 const (
 	// The span between these always holds a monthly expiry.
 	nearestExpiry, furthestExpiry = 18, 53
-	notePassages, newsItems       = 3, 4
+	notePassages                  = 3
 	tradesRecalled                = 20
-	newsDays                      = 7
 	// stalePrice spans a long weekend.
 	stalePrice = 6 * 24 * time.Hour
 )
@@ -104,7 +103,7 @@ func (a *Advisor) gather(ctx context.Context, symbol string) (evidence committee
 	reading.Go(func() (err error) { evidence.Thesis, err = a.Theses.standing(symbol); return err })
 	reading.Go(func() error {
 		chain, chainErr = a.Feed.Chain(symbol, evidence.Date.AddDays(nearestExpiry), evidence.Date.AddDays(furthestExpiry))
-		news, newsErr = a.Feed.News(symbol, newsItems)
+		news, newsErr = a.Feed.News(symbol, newsFetched)
 		return nil
 	})
 	reading.Go(func() error {
@@ -145,18 +144,4 @@ func (a *Advisor) closedTrades(ctx context.Context, symbol string) (closed []com
 		})
 	}
 	return closed, err
-}
-
-func sourcesOf(passages []recall.Passage, news []market.News, today market.Date) (sources []committee.Source) {
-	for _, passage := range passages {
-		sources = append(sources, committee.Source{Name: passage.Source, Text: passage.Text})
-	}
-	for _, item := range news {
-		if day := market.DateOf(item.At); today-day <= newsDays {
-			sources = append(sources, committee.Source{
-				Name: fmt.Sprintf("%s news of %s", item.Source, day.Format("January 2")), Text: item.Headline + ". " + item.Summary,
-			})
-		}
-	}
-	return sources
 }

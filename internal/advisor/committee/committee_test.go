@@ -206,6 +206,7 @@ func TestTheKeyIgnoresDriftButNotNews(t *testing.T) {
 	morning := committee.Key(rising(), menu, "fast", "smart")
 	evening := rising()
 	evening.Price, evening.Chain.Implied, evening.Chain.Width = 137*market.Dollar, 0.32, 0.05
+	evening.Sources = append(evening.Sources, committee.Source{Name: "wire", Text: "Five stocks to watch.", Routine: true})
 	require.Equal(t, morning, committee.Key(evening, menu, "fast", "smart"))
 	require.NotEqual(t, morning, committee.Key(evening, menu, "fast", "another"))
 	for name, change := range map[string]func(*committee.Evidence){

@@ -49,6 +49,8 @@ type Chain struct {
 type Source struct {
 	Name string `json:"name" yaml:"name"`
 	Text string `json:"text" yaml:"text"`
+	// Routine marks news that reports no event. It is read, but does not reopen a verdict.
+	Routine bool `json:"routine,omitempty" yaml:"routine,omitempty"`
 }
 
 // Thesis is the user's standing view.

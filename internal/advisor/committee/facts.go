@@ -80,9 +80,10 @@ func (e Evidence) setupFacts() string {
 }
 
 func (e Evidence) sources() []Source {
-	var sources []Source
+	sources := []Source{}
 	for _, source := range e.Sources[:min(len(e.Sources), maxSources)] {
-		sources = append(sources, Source{Name: vet.Excerpt(source.Name, 60), Text: vet.Excerpt(source.Text, maxSourceBytes)})
+		source.Name, source.Text = vet.Excerpt(source.Name, 60), vet.Excerpt(source.Text, maxSourceBytes)
+		sources = append(sources, source)
 	}
 	return sources
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Key is the same for two sittings that should reach the same verdict: the same
@@ -17,7 +18,8 @@ func Key(e Evidence, menu []Candidate, digests ...string) string {
 	parts := []any{
 		e.Symbol, e.Date, int(math.Round(e.move() / step)), e.regime().Stance,
 		e.impliedBand(), e.averageBand(), e.liquidityBand(), e.interestBand(), e.skewBand(),
-		e.Earnings, e.sources(), e.Thesis, e.reflection(), menu, prompts(), digests,
+		e.Earnings, slices.DeleteFunc(e.sources(), func(s Source) bool { return s.Routine }),
+		e.Thesis, e.reflection(), menu, prompts(), digests,
 	}
 	text, _ := json.Marshal(parts)
 	sum := sha256.Sum256(text)

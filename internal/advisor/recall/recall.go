@@ -55,9 +55,12 @@ func New(folder string, model Embedder, shelf Shelf) *Index {
 	return &Index{folder: folder, model: model, shelf: shelf}
 }
 
+// ownNotes are lists that Outcry reads for itself, with examples that are nobody's view.
+var ownNotes = []string{"ladder.md", "earnings.md"}
+
 func wanted(source string) bool {
 	return slices.Contains([]string{".md", ".txt"}, strings.ToLower(filepath.Ext(source))) &&
-		source != "ladder.md" && !strings.HasSuffix(source, ".draft.md")
+		!slices.Contains(ownNotes, source) && !strings.HasSuffix(source, ".draft.md")
 }
 
 // scan returns every passage in path order, and a warning for each note that could not be read.

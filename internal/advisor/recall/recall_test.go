@@ -56,6 +56,7 @@ func TestADiveReadsOnlyWhatNamesTheCompany(t *testing.T) {
 		"nvda.md":         "Margins are at a record.",
 		"chips.md":        "## NVDA\nExport rules may tighten.\n\n## Intel\nThe new plant is late.",
 		"strategy.md":     "---\nsymbols: {NVDA: {}}\n---\n",
+		"earnings.md":     "- NVDA 2027-02-24",
 		".trash/old.md":   "Nvidia is doomed.",
 		"theses/NVDA.md":  "---\nedge: Nvidia has the software.\n---\n",
 		"other.md":        "The fund NVDAX is unrelated. I missed my target.",

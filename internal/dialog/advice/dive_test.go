@@ -81,20 +81,12 @@ func TestTheEveningGivesTheMorningsVerdictUnlessANoteChanged(t *testing.T) {
 	morning := dived()
 	h.ollama.SetScript(committeetest.Bearish().Script)
 	require.NoError(t, h.broker.Advance(8*time.Hour))
-	require.NoError(t, h.broker.SetPrice("NVDA", morning.Evidence.Price+10*market.Cent))
+	require.NoError(t, h.broker.SetPrice("NVDA", morning.Evidence.Price))
 	h.until("the evening", func(account *desk.Snapshot) bool { return len(account.Blocks) == 0 })
-	gathered := dived().Evidence
-	require.Equal(t, morning.Evidence.Trend, gathered.Trend)
-	// The practice market's news and open interest change through the day, which is new evidence.
-	gathered.Sources, gathered.Chain = morning.Evidence.Sources, morning.Evidence.Chain
-	h.Advisor.Recorded = &gathered
-
 	evening := dived()
 	require.Equal(t, []any{0, morning.Verdict, morning.Structure}, []any{evening.Calls, evening.Verdict, evening.Structure})
 	require.Contains(t, evening.Spoken(), "on the same evidence as at ")
 
-	h.Advisor.Recorded = nil
-	require.Zero(t, dived().Calls)
 	h.write("chips.md", "Nvidia has lost its largest customer.")
 	require.Equal(t, 7, dived().Calls)
 }
