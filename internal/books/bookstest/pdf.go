@@ -22,15 +22,15 @@ func LockedPDF(page string) []byte {
 func drawing(page string) string {
 	const columns, columnWidth, lineHeight = 8, 95, 9
 	escape := strings.NewReplacer(`\`, `\\`, "(", `\(`, ")", `\)`)
-	drawn := "0 0 m 200 0 l S\n"
+	drawn := bytes.NewBufferString("0 0 m 200 0 l S\n")
 	for column := columns - 1; column >= 0; column-- {
 		for row, line := range strings.Split(page, "\n") {
 			if cells := strings.Split(line, "\t"); column < len(cells) && cells[column] != "" {
-				drawn += fmt.Sprintf("BT /F1 %d Tf %d %d Td (%s) Tj ET\n", 7-column%2, 20+column*columnWidth, 1580-row*lineHeight, escape.Replace(cells[column]))
+				fmt.Fprintf(drawn, "BT /F1 %d Tf %d %d Td (%s) Tj ET\n", 7-column%2, 20+column*columnWidth, 1580-row*lineHeight, escape.Replace(cells[column]))
 			}
 		}
 	}
-	return drawn
+	return drawn.String()
 }
 
 func buildPDF(pages []string, trailer string) []byte {
@@ -45,9 +45,9 @@ func buildPDF(pages []string, trailer string) []byte {
 	}
 	objects[1] = fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d >>", strings.Join(kids, " "), len(pages))
 	file := bytes.NewBufferString("%PDF-1.4\n")
-	index := fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
+	index := fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
 	for at, object := range objects {
-		index += fmt.Sprintf("%010d 00000 n \n", file.Len())
+		index = fmt.Appendf(index, "%010d 00000 n \n", file.Len())
 		fmt.Fprintf(file, "%d 0 obj\n%s\nendobj\n", at+1, object)
 	}
 	fmt.Fprintf(file, "%strailer\n<< /Size %d /Root 1 0 R %s >>\nstartxref\n%d\n%%%%EOF\n", index, len(objects)+1, trailer, file.Len())

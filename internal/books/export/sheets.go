@@ -135,7 +135,7 @@ func taxSheets(books *ledger.Ledger, selected report.Selection) []Sheet {
 				sums[column] = sums[column].Add(figure)
 			}
 		} else {
-			sums[4], notes = sums[4].Add(decimal.New(1, 0)), append([]string{"Opened before the history starts"}, notes...)
+			sums[4], notes = sums[4].Add(decimal.New(1, 0)), append([]string{"The history lacks its basis or proceeds"}, notes...)
 		}
 		form.Rows = append(form.Rows, []any{
 			string(sale.Account), formParts[sale.Term], describe(sale), sale.Opened, sale.Closed, proceeds, basis,

@@ -122,13 +122,10 @@ func (r *reader) settleKind(row *datafile.Row, rec *record.Record, held security
 }
 
 func (r *reader) action(row *datafile.Row) string {
-	action := row.Text("action")
-	for _, key := range []string{"action2", "action3", "action4"} {
-		if more := row.Text(key); more != "" {
-			action += " " + more
-		}
+	if !r.table.Has("action2") && !r.table.Has("action3") {
+		return row.Text("action")
 	}
-	return strings.TrimSpace(action)
+	return strings.TrimSpace(strings.Join([]string{row.Text("action"), row.Text("action2"), row.Text("action3"), row.Text("action4")}, " "))
 }
 
 type meaningKey struct {

@@ -121,7 +121,7 @@ func trackerContract(row *datafile.Row, symbol string) (market.Contract, error) 
 	case !isTicker || contract.Strike <= 0 || valid != contract:
 		return contract, fmt.Errorf("%s %s %s %s is not an option", row.Text("underlying"), row.Text("expiry"), row.Text("strike"), row.Text("right"))
 	case hasSymbol && named != contract:
-		return contract, fmt.Errorf("Option_Symbol is the %s, but the other columns give the %s", named, contract) //nolint:staticcheck // a column's name
+		return contract, fmt.Errorf("Option_Symbol is the %s, but the other columns give the %s", named, contract)
 	default:
 		return contract, nil
 	}

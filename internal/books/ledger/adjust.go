@@ -75,7 +75,8 @@ func (r *replay) reorganiseOptions(entries []*record.Entry) map[*Lot]bool {
 	}
 	for _, in := range ins {
 		to, _ := r.contract(in.Symbol)
-		lots, count := []*Lot(nil), in.Quantity.Abs()
+		var lots []*Lot
+		count := in.Quantity.Abs()
 		if at := r.partner(outs, in); at >= 0 {
 			lots = leaving[at]
 			outs, leaving = slices.Delete(outs, at, at+1), slices.Delete(leaving, at, at+1)

@@ -19,7 +19,10 @@ func (r *replay) takeOpeningLots(entries []*record.Entry, complete bool) {
 	var room decimal.Decimal
 	for _, lot := range held.lots {
 		if lot.Basis.Valid {
-			known[lot.Acquired], room = known[lot.Acquired].Add(lot.Quantity), room.Sub(lot.Quantity)
+			room = room.Sub(lot.Quantity)
+		}
+		if lot.Basis.Valid || lot.Acquired == 0 {
+			known[lot.Acquired] = known[lot.Acquired].Add(lot.Quantity)
 		}
 	}
 	for _, entry := range entries {
@@ -28,6 +31,9 @@ func (r *replay) takeOpeningLots(entries []*record.Entry, complete bool) {
 	for _, entry := range entries {
 		stated := entry.Stated()
 		seen := decimal.Min(known[stated.Acquired], entry.Quantity)
+		if stated.Acquired == 0 && stated.Basis.Valid {
+			seen = decimal.Zero // it brings a basis, if no date
+		}
 		known[stated.Acquired] = known[stated.Acquired].Sub(seen)
 		fresh := entry.Quantity.Sub(seen)
 		if complete && fresh.GreaterThan(room) && fresh.IsPositive() {

@@ -61,7 +61,12 @@ func (r *replay) end(s *step) {
 		s.deliveries = impliedDelivery(t, parts[0].Deliverable)
 	}
 	if s.deliveries == nil {
-		r.sell(h, t, parts, money{cash: s.amount})
+		// An option that ended in the money settled for something, and nothing says what.
+		unsettled := action != Expire && s.amount.IsZero()
+		if unsettled {
+			r.flag(Unmatched, h.Account, t.Symbol, "The history shows no shares or cash for the %s that ended on %s, so its result is unknown.", t.Contract, r.today)
+		}
+		r.sell(h, t, parts, money{cash: s.amount, premiumUnknown: unsettled})
 		return
 	}
 	r.deliver(h, t, parts, s)
@@ -75,11 +80,7 @@ func buysShares(kind record.Kind, right market.Right) bool {
 // impliedDelivery stands in for the share row that a tracker, a spoken note
 // or a filtered export leaves out. Nothing is assumed of an adjusted contract.
 func impliedDelivery(t *Trade, deliverable decimal.Decimal) []portion {
-	if isIndex(t.Contract.Root) {
-		return nil
-	}
-	if t.Contract.Adjusted() {
-		t.Notes = append(t.Notes, "Adjusted contract with no delivery in the history; its premium is counted on its own")
+	if isIndex(t.Contract.Root) || t.Contract.Adjusted() {
 		return nil
 	}
 	shares := *t.Entry
