@@ -67,7 +67,7 @@
   file: dialog/listening.go
   code: 'case intent.None, intent.Wake:'
   without: 'case intent.Wake:'
-  test: TestUnaddressedSpeechMayAskOrStageAndNothingElse
+  test: TestOnlyTalkMeantForOutcryIsJournalledAndTheJournalMayFail
 - guard: unaddressed speech cannot act
   file: dialog/listening.go
   code: 'case kind == Acts:'
@@ -152,11 +152,21 @@
   code: 'found := m.dependents(p, m.unclaimed(p, false))'
   without: 'found := []dependent{}'
   test: TestSharesThatCoverACallGoAfterIt
-- guard: a bug does not end the desk
+- guard: a bug halts entries
   file: trading/desk/desk.go
-  code: 'bug := recover(); bug != nil'
-  without: 'bug := any(nil); bug != nil'
+  code: 'd.machine.trip(fmt.Sprintf("the desk hit a bug (%v)", bug))'
+  without: '_ = fmt.Sprint()'
   test: TestABugHaltsEntriesAndLeavesExitsAlive
+- guard: an assigned spread keeps its hedge
+  file: trading/desk/reconcile.go
+  code: 'why == assigned && p.Managed'
+  without: 'false'
+  test: TestAssignedSpreadKeepsItsHedge
+- guard: a spread is not closed past its width
+  file: trading/desk/closeprice.go
+  code: 'price = min(price, ceiling)'
+  without: ''
+  test: TestASpreadIsNotClosedPastItsWidth
 
 # 5. The kill switch latches
 - guard: a halt denies entries
@@ -238,7 +248,7 @@
   test: TestCrashAtEachEffect
 - guard: a failed query changes nothing
   file: trading/desk/sync.go
-  code: 'if r.err != nil {'
+  code: 'if !r.hasPositions {'
   without: 'if false {'
   test: TestAFailedQueryNeverMeansFlat
 - guard: positions may trail a fill
@@ -251,11 +261,21 @@
   code: 'len(m.meter.sent)+requests > share'
   without: 'false'
   test: TestManyExitsAtOnceStayUnderTheRateLimit
-- guard: the SDK does not retry
-  file: trading/desk/internal/broker/broker.go
-  code: 'const noRetries = -1'
-  without: 'const noRetries = 1'
-  test: TestNoCallIsRepeatedOrRedirected
+- guard: a forgotten order is not adopted again
+  file: trading/desk/position.go
+  code: 'm.AsOf.Add(-orderMemory)'
+  without: 'm.marketNow().Add(-orderMemory)'
+  test: TestSuspendDoesNotBookAnOldFillAgain
+- guard: an edited order stays ours
+  file: trading/desk/fills.go
+  code: 'm.followEdit(o, report.ReplacedBy)'
+  without: ''
+  test: TestAReplacedStopIsFollowed
+- guard: a blink of the positions is not believed
+  file: trading/desk/reconcile.go
+  code: 'if m.awaitsEvidence(o, causes) {'
+  without: 'if false {'
+  test: TestPositionsThatBlinkKeepTheirStops
 
 # 7. Unknown means no
 - guard: a stale quote denies
@@ -305,6 +325,11 @@
   code: 'p.Managed && (!believed || !unsplit)'
   without: 'p.Managed && (!believed && false || !unsplit)'
   test: TestOneBadTickFiresNothing
+- guard: a quote out of hours is no mark
+  file: trading/desk/marks.go
+  code: '!quoted || !m.marketOpen()'
+  without: '!quoted'
+  test: TestAnOvernightGapFiresOnTheFreeFeed
 - guard: a wide quote does not set the mark
   file: trading/desk/marks.go
   code: 'value = min(max(expected, net.Bid), net.Ask)'

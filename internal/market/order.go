@@ -82,6 +82,7 @@ const (
 	StatusNew             OrderStatus = "new"
 	StatusPartiallyFilled OrderStatus = "partially_filled"
 	StatusPendingCancel   OrderStatus = "pending_cancel"
+	StatusHeld            OrderStatus = "held"
 	StatusFilled          OrderStatus = "filled"
 	StatusCanceled        OrderStatus = "canceled"
 	StatusExpired         OrderStatus = "expired"
@@ -104,6 +105,8 @@ type Order struct {
 	OrderRequest
 	ID     string      `json:"id"`
 	Status OrderStatus `json:"status"`
+	// ReplacedBy is the id of the order that took its place, when it was edited at the broker.
+	ReplacedBy string `json:"replaced_by,omitempty"`
 	// Filled counts units, and only ever grows.
 	Filled decimal.Decimal `json:"filled"`
 	// LegPrices is each leg's average fill price, positive, in the order of Legs.

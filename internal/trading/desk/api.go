@@ -13,7 +13,7 @@ import (
 func (d *Desk) Snapshot() *Snapshot { return d.latest.Load().snapshot() }
 
 // Preview prices, gates and words an order, with no side effects. An entry that
-// is denied still gives a ticket, with its Refusal. The errors are an Objection or *Ambiguous.
+// is denied still gives a ticket, with its Refusal. The errors are an Objection, *Ambiguous or *HowMany.
 func (d *Desk) Preview(order Order) (Ticket, error) {
 	return d.latest.Load().state.previewOrder(d.world, order)
 }
@@ -120,7 +120,7 @@ func (d *Desk) Flatten(ctx context.Context, trace string) (string, error) {
 	})
 }
 
-// Settle waits until no close or cancel is under way, other than those that rest at a limit or wait for the open.
+// Settle waits until no close or cancel is under way, other than those that rest at a limit, are stuck or wait for the open.
 func (d *Desk) Settle(ctx context.Context) error {
 	_, err := d.await(ctx, func(s *state) bool { return !s.closing() })
 	return err

@@ -16,10 +16,12 @@ type cause string
 
 const (
 	tradedElsewhere cause = "traded elsewhere"
-	assigned        cause = "assigned"
-	exercised       cause = "exercised"
-	expired         cause = "expired"
-	delivered       cause = "delivered"
+	// unexplained is most likely a trade made elsewhere that the activities do not show yet.
+	unexplained cause = "unexplained"
+	assigned    cause = "assigned"
+	exercised   cause = "exercised"
+	expired     cause = "expired"
+	delivered   cause = "delivered"
 )
 
 var activityCauses = map[market.ActivityKind]cause{
@@ -30,7 +32,6 @@ var activityCauses = map[market.ActivityKind]cause{
 // causeOf trusts the activities, and infers where they lag, as on a paper account they do by a day.
 func (m *machine) causeOf(o *outside, symbol string) cause {
 	change := o.differences[symbol]
-	inferred := m.inferCause(o, symbol)
 	for _, activity := range slices.Backward(o.activities) {
 		if activity.Symbol != symbol || activity.Quantity.Sign() != change.Sign() {
 			continue
@@ -38,25 +39,25 @@ func (m *machine) causeOf(o *outside, symbol string) cause {
 		if why, listed := activityCauses[activity.Kind]; listed {
 			return why
 		}
-		if activity.Kind == market.ActivityFill && !activity.At.Before(m.AsOf) {
+		if activity.Kind == market.ActivityFill && !activity.At.Before(m.HeldAt.Add(-positionLag)) {
 			return tradedElsewhere
 		}
 	}
-	return inferred
+	return m.inferCause(o, symbol)
 }
 
 func (m *machine) inferCause(o *outside, symbol string) cause {
 	contract, isOption := market.ParseContract(symbol)
 	change := o.differences[symbol]
 	if !isOption || change.Sign() == m.holding(symbol).Sign() || m.holding(symbol).IsZero() {
-		return tradedElsewhere
+		return unexplained
 	}
 	// A short call that goes takes shares with it; a short put brings them.
 	shares := change.Mul(sharesPerContract)
 	if contract.Right == market.Call {
 		shares = shares.Neg()
 	}
-	switch moved := o.differences[contract.Underlying()].Equal(shares); {
+	switch moved := o.differences[contract.Underlying()].Equal(shares) && len(o.positions) > 0; {
 	case moved && change.IsPositive():
 		return assigned
 	case moved:
@@ -64,7 +65,7 @@ func (m *machine) inferCause(o *outside, symbol string) cause {
 	case !m.marketNow().Before(contract.Expiry.At(16, 0)):
 		return expired
 	}
-	return tradedElsewhere
+	return unexplained
 }
 
 func (m *machine) announceChange(o *outside, symbol string, why cause) {
@@ -84,7 +85,7 @@ func (m *machine) announceChange(o *outside, symbol string, why cause) {
 		notice.Text = fmt.Sprintf("Expired: %s.", what)
 	case delivered:
 		notice.Text = fmt.Sprintf("%s %s the account at the strike. You now hold %s.", what, direction, holdingText(now))
-	case tradedElsewhere:
+	case tradedElsewhere, unexplained:
 		notice.Kind, notice.Urgent = events.KindPosition, false
 		notice.Text = fmt.Sprintf("%s %s the account outside Outcry. You now hold %s.", what, direction, holdingText(now))
 	}

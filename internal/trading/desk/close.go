@@ -41,6 +41,23 @@ func (t Trade) asClose(s *state) (Close, bool) {
 	}, named && held && !t.ToOpen
 }
 
+// previewClose lets no loose wording sell more, or sooner, than was meant.
+func (t Trade) previewClose(c Close, v *viewer) (Ticket, error) {
+	if t.Stop != (strategy.Level{}) || t.Target != (strategy.Level{}) {
+		return Ticket{}, objection("You hold that, so this would close it now. To protect it, ask me to move its stop or target.")
+	}
+	lots := v.lotsFitting(c.Selector)
+	if t.Quantity.IsZero() && t.Dollars.IsZero() && len(lots) == 1 && lots[0].units(heldUnits).GreaterThan(one) {
+		return Ticket{}, &HowMany{Held: lots[0][0].Legs.Describe(lots[0].units(heldUnits))}
+	}
+	return c.preview(v)
+}
+
+// HowMany is the error of a sale of "some" of a holding, which no rule can size.
+type HowMany struct{ Held string } //nolint:errname // it is a question to the user
+
+func (h *HowMany) Error() string { return "How many? You hold " + h.Held + "." }
+
 // legOf is the one leg of a spread that the selector names, or nil.
 func (s Selector) legOf(p *position) strategy.Legs {
 	if len(p.Legs) == 1 || s.Shape != strategy.Single || len(s.Strikes) != 1 {
@@ -176,14 +193,8 @@ func (c closes) start(m *machine, trace string) (begun []*intent) {
 		if p == nil || !slices.Equal(p.Legs, part.legs) {
 			continue
 		}
-		units := decimal.Min(part.units, m.unclaimed(p, !part.how.Fixed))
-		if part.shortLeg != "" && units.IsPositive() {
-			for _, i := range m.closesOn(p) {
-				m.end(i, superseded)
-			}
-			p = find(m.breakUp(p, units), func(single *position) bool { return single.Legs.Has(part.shortLeg) })
-		}
-		if i := m.closeSome(p, units, part.how, trace, userReason); i != nil {
+		if i := m.closeSome(p, part.units, part.how, trace, userReason); i != nil {
+			i.Leg = part.shortLeg
 			begun = append(begun, i)
 		}
 	}

@@ -10,14 +10,15 @@ import (
 var sharesPerContract = decimal.NewFromInt(market.SharesPerContract)
 
 // cover is one stock's shares, and the single options that may lean on them or
-// on each other. Spreads, cash-secured puts and Outcry's own long options stand alone.
+// on each other. Spreads, and the puts that Outcry opened, stand alone.
 type cover struct {
 	shares decimal.Decimal
 	lots   []risk.Lot
 }
 
-// coverOf counts each position at the quantity that units gives it.
-func (s *state) coverOf(underlying string, units func(*position) decimal.Decimal) (c cover) {
+// coverOf counts each position at the quantity that units gives it. Outcry's own
+// long calls are counted only when one of them is being closed, in case the user has written against it.
+func (s *state) coverOf(underlying string, units func(*position) decimal.Decimal, ownCalls bool) (c cover) {
 	for _, p := range s.Positions {
 		if p.Underlying != underlying || len(p.Legs) > 1 {
 			continue
@@ -25,7 +26,7 @@ func (s *state) coverOf(underlying string, units func(*position) decimal.Decimal
 		signed := times(units(p), p.Legs[0].Side.Sign())
 		if p.isShares() {
 			c.shares = c.shares.Add(signed)
-		} else if p.Loose || p.Structure == market.CoveredCall {
+		} else if p.Loose || p.Structure == market.CoveredCall || ownCalls && p.isLongCall() {
 			c.lots = append(c.lots, risk.Lot{Contract: p.Legs.Contracts()[0], Quantity: signed})
 		}
 	}
@@ -51,7 +52,7 @@ func (c cover) uncovered(right market.Right) decimal.Decimal {
 
 // uncommittedShares is the shares that cover no call, written or working, and that no foreign order is selling.
 func (s *state) uncommittedShares(underlying string, units func(*position) decimal.Decimal) decimal.Decimal {
-	free := s.coverOf(underlying, units).freeShares().Sub(s.foreignAgainst(underlying, 1))
+	free := s.coverOf(underlying, units, false).freeShares().Sub(s.foreignAgainst(underlying, 1))
 	for _, i := range s.Intents {
 		if p := s.position(i.Position); !i.Closes && p.Structure == market.CoveredCall && p.Underlying == underlying {
 			free = free.Sub(i.Remaining.Mul(sharesPerContract))
@@ -65,7 +66,7 @@ func (s *state) uncommittedShares(underlying string, units func(*position) decim
 	return decimal.Max(free, decimal.Zero)
 }
 
-// dependent is a number of short options that must be closed before their cover is.
+// dependent is a number of short options, or of assigned shares, that must be closed before their cover is.
 type dependent struct {
 	short *position
 	units decimal.Decimal
@@ -73,10 +74,22 @@ type dependent struct {
 
 // dependents finds the shorts that would be left uncovered if the position had only keep units.
 func (s *state) dependents(p *position, keep decimal.Decimal) (found []dependent) {
-	if len(p.Legs) > 1 || p.Legs[0].Side == market.Sell || !p.isShares() && !p.Loose {
+	if shares := s.position(p.Hedges); shares != nil {
+		if bare := shares.Quantity.Sub(keep.Mul(sharesPerContract)); bare.IsPositive() {
+			return []dependent{{shares, decimal.Min(bare, shares.Quantity)}}
+		}
+	}
+	if len(p.Legs) > 1 || p.Legs[0].Side == market.Sell {
 		return nil
 	}
+	right := market.Call
+	if !p.isShares() {
+		right = p.Legs.Contracts()[0].Right
+	}
 	taken := map[*position]decimal.Decimal{}
+	uncovered := func(units func(*position) decimal.Decimal) decimal.Decimal {
+		return s.coverOf(p.Underlying, units, !p.isShares()).uncovered(right)
+	}
 	remaining := func(other *position) decimal.Decimal {
 		switch {
 		case other == p:
@@ -87,27 +100,23 @@ func (s *state) dependents(p *position, keep decimal.Decimal) (found []dependent
 		}
 		return other.Quantity.Sub(taken[other])
 	}
-	now := s.coverOf(p.Underlying, heldUnits)
-	if len(now.lots) == 0 {
-		return nil
-	}
 	for _, short := range s.Positions {
 		if short.Underlying != p.Underlying || len(short.Legs) > 1 || short.isShares() || short.Legs[0].Side == market.Buy {
 			continue
 		}
-		right := short.Legs.Contracts()[0].Right
-		if !p.isShares() && right != p.Legs.Contracts()[0].Right || p.isShares() && right == market.Put {
-			continue
-		}
-		before := s.coverOf(p.Underlying, remaining).uncovered(right)
-		taken[short] = decimal.Min(short.Quantity, decimal.Max(before.Sub(now.uncovered(right)), decimal.Zero))
+		before := uncovered(remaining)
+		taken[short] = decimal.Min(short.Quantity, decimal.Max(before.Sub(uncovered(heldUnits)), decimal.Zero))
 		// Closing a short that something else covers would not help.
-		taken[short] = before.Sub(s.coverOf(p.Underlying, remaining).uncovered(right))
+		taken[short] = before.Sub(uncovered(remaining))
 		if taken[short].IsPositive() {
 			found = append(found, dependent{short, taken[short]})
 		}
 	}
 	return found
+}
+
+func (p *position) isLongCall() bool {
+	return p.Structure == market.LongOption && p.Legs.Contracts()[0].Right == market.Call
 }
 
 // closeDependents starts closing the shorts that lean on a position, and reports whether any is still held.

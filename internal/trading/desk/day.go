@@ -24,11 +24,22 @@ type tradingDay struct {
 	Recount bool `json:"recount,omitempty"`
 	Rebase  bool `json:"rebase,omitempty"`
 	// Transfers is those already counted, by id.
-	Transfers map[string]market.Date `json:"transfers"`
+	Transfers map[string]transfer `json:"transfers"`
+	// ReadAt is when the activities were last read.
+	ReadAt time.Time `json:"read_at"`
 
 	Entries   int         `json:"entries"`
 	EntriesOn market.Date `json:"entries_on"`
 }
+
+// transfer has only a date at the broker. After is the last reading that lacked it.
+type transfer struct {
+	Date  market.Date `json:"date"`
+	After time.Time   `json:"after"`
+}
+
+// activityPatience is how long a loss waits for the activities to show that it is none.
+const activityPatience = 30 * time.Second
 
 func (s *state) entriesToday() int {
 	if s.Day.EntriesOn != s.today() {
@@ -45,13 +56,21 @@ func (s *state) recentEntries() []time.Duration {
 func (s *state) tradingEquity() decimal.Decimal {
 	equity := s.account.Equity
 	for _, p := range s.Positions {
-		if len(s.limits.Core) > 0 && s.isCore(p) {
-			if held := heldIn(s.brokerHeld, p.Underlying); held.Quantity.IsPositive() {
-				equity = equity.Sub(held.DayProfit.Mul(p.Quantity).Div(held.Quantity))
-			}
-		}
+		equity = equity.Sub(s.coreProfit(p, s.brokerHeld, p.Quantity))
 	}
 	return equity
+}
+
+// coreProfit is the day's gain on some units of a position, if it is a core holding.
+func (s *state) coreProfit(p *position, listed []market.Position, units decimal.Decimal) decimal.Decimal {
+	if len(s.limits.Core) == 0 || !s.isCore(p) {
+		return decimal.Zero
+	}
+	held := heldIn(listed, p.Underlying)
+	if !held.Quantity.IsPositive() {
+		return decimal.Zero
+	}
+	return held.DayProfit.Mul(units).Div(held.Quantity)
 }
 
 func (s *state) dayLoss() decimal.Decimal { return s.Day.Start.Sub(s.tradingEquity()) }
@@ -61,7 +80,7 @@ func (m *machine) measureDay(r *brokerRead) {
 	if day.Transfers == nil || !day.LastEquity.Equal(r.account.LastEquity) {
 		day.LastEquity, day.Start, day.Moved, day.Recount = r.account.LastEquity, r.account.LastEquity, decimal.Zero, true
 		if day.Transfers == nil {
-			day.Transfers = map[string]market.Date{}
+			day.Transfers = map[string]transfer{}
 		}
 		m.sync.wantedDeep, m.journal.dirty = m.sync.wantedDeep || !r.deep, true
 	}
@@ -85,8 +104,11 @@ func (m *machine) countTransfers(r *brokerRead) {
 		if line.Kind != market.ActivityTransfer {
 			continue
 		}
-		_, known := day.Transfers[line.ID]
-		sinceClose := line.Date > lastClose.Date || line.At.After(lastClose.Close)
+		seen, known := day.Transfers[line.ID]
+		if !known {
+			seen = transfer{line.Date, day.ReadAt}
+		}
+		sinceClose := line.Date > lastClose.Date || line.At.After(lastClose.Close) || !seen.After.Before(lastClose.Close)
 		if day.Recount && sinceClose || !day.Recount && !known {
 			day.Start, day.Moved = day.Start.Add(line.Amount), day.Moved.Add(line.Amount)
 		}
@@ -94,10 +116,10 @@ func (m *machine) countTransfers(r *brokerRead) {
 			kind := map[bool]string{true: "deposit", false: "withdrawal"}[line.Amount.IsPositive()]
 			m.announce(events.Notice{Kind: events.KindPosition, Text: fmt.Sprintf("A %s of %s went through. It counts as neither profit nor loss.", kind, market.Dollars(line.Amount.Abs()))})
 		}
-		day.Transfers[line.ID] = line.Date
+		day.Transfers[line.ID] = seen
 	}
-	day.Recount = false
-	maps.DeleteFunc(day.Transfers, func(_ string, date market.Date) bool { return date < m.today().AddDays(-10*activityDays) })
+	day.Recount, day.ReadAt = false, m.marketNow()
+	maps.DeleteFunc(day.Transfers, func(_ string, seen transfer) bool { return seen.Date < r.activitiesFrom.AddDays(-10*activityDays) })
 }
 
 // watchLoss trips on the second reading in a row, and only on one that included
@@ -106,11 +128,13 @@ func (m *machine) watchLoss(r *brokerRead) {
 	loss := m.dayLoss()
 	switch {
 	case m.halt != "" || m.Day.Rebase || !m.marketOpen() || !m.limits.DailyLossReached(loss, m.Day.Start):
-		m.lossSeen = false
-	case m.lossSeen && r.deep:
+		m.lossSeenAt = 0
+	case m.lossSeenAt == 0:
+		m.lossSeenAt = m.now.Elapsed
+		m.hurrySync()
+	case r.hasActivities || m.since(m.lossSeenAt) > activityPatience:
 		m.trip(fmt.Sprintf("today's loss of %s reached the limit of %s", market.Dollars(loss.Round(0)), m.limits.DailyLoss))
 	default:
-		m.lossSeen = true
-		m.hurrySync()
+		m.sync.wantedDeep = true
 	}
 }

@@ -29,6 +29,10 @@ func (CloseEverything) preview(v *viewer) (Ticket, error) {
 		return Ticket{}, objection("There is nothing to close.")
 	}
 	text := fmt.Sprintf("%s Close everything: %s and %s.", v.accountText(), counted(positions, "position"), counted(orders, "working order"))
+	if !v.sync.caughtUp {
+		return Ticket{Kind: KindCloseEverything, sealed: sealed{act: CloseEverything{}},
+			ReadBack: v.accountText() + " Close everything. I cannot read the broker just now, so it goes when I can."}, nil
+	}
 	if find(v.Positions, func(p *position) bool { return p.held() && v.isCore(p) }) != nil {
 		text += " Core holdings stay."
 	}
@@ -84,7 +88,7 @@ func (m *machine) continueSweep() {
 	}
 }
 
-// closing reports that a close is being worked on now, and is not just resting or waiting for the open.
+// closing reports that a close is being worked on now, and is not resting, stuck or waiting for the open.
 func (s *state) closing() bool {
-	return s.sweep != nil || find(s.Intents, func(i *intent) bool { return !i.active() || i.Closes && !i.Fixed && s.marketOpen() }) != nil
+	return s.sweep != nil || find(s.Intents, func(i *intent) bool { return !i.active() || i.Closes && !i.Fixed && s.marketOpen() && i.alarmAt == 0 }) != nil
 }

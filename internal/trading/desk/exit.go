@@ -16,19 +16,17 @@ import (
 const (
 	// cancelPatience is how long a close waits for other orders to be cancelled before it tries anyway.
 	cancelPatience = 3 * time.Second
-	// quotePatience is how long a close waits for a usable quote before it goes at the market.
-	quotePatience = 15 * time.Second
+	// wholeRefusals is how often the broker may refuse to close a spread in one order.
+	wholeRefusals = 5
 	stuckAfter    = 30 * time.Second
 	stuckEvery    = 2 * time.Minute
-	// overWidth is how far past its worth a spread is bid for until its close is stuck.
-	overWidth = 5 * market.Cent
 )
 
 // signalExits applies the exit rule to every managed position.
 func (m *machine) signalExits() {
 	if !m.trading() {
 		for _, p := range m.Positions {
-			p.pricedAt = m.now.Elapsed
+			p.watch = watch{mark: p.mark, pricedAt: m.now.Elapsed}
 		}
 		return
 	}
@@ -41,11 +39,25 @@ func (m *machine) signalExits() {
 		exit, p.State = strategy.ExitSignal(&plan, p.State, m.markOf(p))
 		m.journal.drifted = m.journal.drifted || plan.Trail > 0 && p.State != before
 		if exit.Reason != strategy.Hold && !m.closingWhole(p) {
-			m.closeWhole(p, p.Trace, exit.Reason.String()).ByRule = true
-			m.record(p.Trace, decisionKind, "exit: "+exit.Reason.String(), Decision{Outcome: "exit", Reason: exit.Reason.String(), Mark: &exit.Value})
-			m.tell(p, p.Trace, events.KindOrder, "%s Closing %s.", signalText(exit), p.describe())
+			m.obey(p, exit)
 		}
 		m.alarmIfUnpriced(p, &plan)
+	}
+}
+
+// obey starts the close that the exit rule asks for. A target leaves alone
+// the units that the user has offered at a price of their own.
+func (m *machine) obey(p *position, exit strategy.Exit) {
+	var i *intent
+	if exit.Reason == strategy.TargetHit && slices.ContainsFunc(m.closesOn(p), func(i *intent) bool { return i.Fixed && i.Leg == "" }) {
+		i = m.closeSome(p, m.unclaimed(p, false), pricing{}, p.Trace, exit.Reason.String())
+	} else {
+		i = m.closeWhole(p, p.Trace, exit.Reason.String())
+	}
+	if i != nil {
+		i.ByRule = true
+		m.record(p.Trace, decisionKind, "exit: "+exit.Reason.String(), Decision{Outcome: "exit", Reason: exit.Reason.String(), Mark: &exit.Value})
+		m.tell(p, p.Trace, events.KindOrder, "%s Closing %s.", signalText(exit), p.Legs.Describe(i.Remaining))
 	}
 }
 
@@ -118,9 +130,20 @@ func (m *machine) driveClose(i *intent, p *position, live *order) {
 	case live != nil:
 		m.walk(i, live, func() (market.Price, bool) { return m.closePrice(i, p) })
 	case m.closeDependents(i, p):
-		i.obstacle = "a short option that it covers must be closed first"
+		i.obstacle = "a position that it covers must be closed first"
+	case i.refusals >= wholeRefusals && len(m.legsOf(i)) > 1:
+		m.closeLegByLeg(i, p)
 	case m.due(i.retryAt):
 		m.placeClose(i, p)
+	}
+}
+
+// closeLegByLeg hands the close over to the legs, of which the shorts go first.
+func (m *machine) closeLegByLeg(i *intent, p *position) {
+	m.tell(p, i.Trace, events.KindOrder, "The broker will not close %s in one order, so it goes leg by leg.", p.Legs.Describe(i.Remaining))
+	m.end(i, superseded)
+	for _, single := range m.breakUp(p, i.Remaining) {
+		m.closeWhole(single, i.Trace, i.Reason).ByRule = i.ByRule
 	}
 }
 
@@ -129,59 +152,35 @@ func (m *machine) outgrown(i *intent, p *position, live *order) bool {
 	if i.Fixed {
 		return live.Type != market.LimitOrder || live.Limit != i.Limit
 	}
-	return live.State == working && live.Type == market.LimitOrder && m.blind(i, p)
-}
-
-// blind reports that no real quote is to be had, so that only a market order can find the far side.
-func (m *machine) blind(i *intent, p *position) bool {
-	net, quoted := m.fresh(p, p.Legs)
-	if quoted {
-		return net.Indicative && m.since(i.startedAt) > stuckAfter
-	}
-	return m.since(max(i.startedAt, p.quotedAt)) > quotePatience
-}
-
-func (m *machine) closePrice(i *intent, p *position) (market.Price, bool) {
-	if i.Fixed {
-		return i.Limit, true
-	}
-	legs := p.Legs.Closing()
-	net, quoted := m.fresh(p, legs)
-	if !quoted {
-		return 0, false
-	}
-	price := walkPrice(i, legs, net)
-	if _, most := legs.Range(); len(legs) > 1 && most != strategy.NoTarget && m.since(i.startedAt) < stuckAfter {
-		price = min(price, most+overWidth)
-	}
-	return price, true
+	return live.State == working && live.Type == market.LimitOrder && m.needsMarketOrder(i, p)
 }
 
 func (m *machine) placeClose(i *intent, p *position) {
 	inTheWay := find(m.Orders, func(o *order) bool {
 		other := m.position(o.Position)
-		return o.live() && (o.Purpose == opening || o.Purpose == protecting) && other != nil && p.leansOn(other)
+		return o.live() && (o.Purpose == opening || o.Purpose == protecting && o.Unwanted) && other != nil && p.leansOn(other)
 	})
 	if inTheWay != nil && m.since(i.startedAt) < cancelPatience {
 		return
 	}
-	units := decimal.Min(i.Remaining, m.closable(p, nil))
+	legs := m.legsOf(i)
+	units := decimal.Min(i.Remaining, m.closable(p, legs, nil))
 	if !units.IsPositive() {
 		i.obstacle = "another order at the broker holds the position and has not been cancelled"
-		m.clearForeign(i, p)
+		m.clearForeign(i, p, m.holdingUp(p, legs, i.Remaining))
 		return
 	}
-	if i.failures > 1 {
-		m.clearForeign(i, p)
+	if i.refusals > 1 {
+		m.clearForeign(i, p, m.crossing(p, legs))
 	}
-	request := market.OrderRequest{Legs: p.Legs.Closing(), Quantity: units, Type: market.LimitOrder, TimeInForce: i.TimeInForce}
+	request := market.OrderRequest{Legs: legs, Quantity: units, Type: market.LimitOrder, TimeInForce: i.TimeInForce}
 	if len(m.meter.sent)+len(m.Intents)*walkRequests > exitShare {
 		// The rate limit has no room to haggle over so many.
 		i.step = max(i.step, walkSteps)
 	}
 	limit, known := m.closePrice(i, p)
 	switch {
-	case !i.Fixed && m.blind(i, p):
+	case m.needsMarketOrder(i, p):
 		request.Type = market.MarketOrder
 	case known:
 		request.Limit = limit
@@ -200,7 +199,7 @@ func (m *machine) placeClose(i *intent, p *position) {
 
 // closable is the most units that an order can close without touching another
 // position's or going short, even if every other working order fills too.
-func (s *state) closable(p *position, except *order) decimal.Decimal {
+func (s *state) closable(p *position, legs strategy.Legs, except *order) decimal.Decimal {
 	if p == nil {
 		return decimal.Zero
 	}
@@ -213,7 +212,7 @@ func (s *state) closable(p *position, except *order) decimal.Decimal {
 	working := func(symbol string) decimal.Decimal {
 		return s.workingAgainst(symbol, p.Legs.Signed(symbol), except)
 	}
-	return decimal.Min(own, risk.Reducing(p.Legs.Closing(), s.holding, working))
+	return decimal.Min(own, risk.Reducing(legs, s.holding, working))
 }
 
 // workingAgainst is how much of a symbol all working orders would take from a holding of the given sign.
@@ -233,7 +232,10 @@ func (m *machine) alarmIfStuck(i *intent, p *position, live *order) {
 	}
 	i.alarmAt = m.after(stuckEvery)
 	obstacle := cmp.Or(i.obstacle, "the broker has not taken the order")
-	switch {
+	switch net, quoted := m.legsOf(i).Net(m.current(p.Legs)); {
+	case quoted && net.Ask == 0:
+		// Nothing is at stake any more, so once is enough.
+		i.alarmAt, obstacle = m.after(24*time.Hour), "it has no bid"
 	case live == nil:
 	case live.State == working && !live.Unwanted:
 		obstacle = "nobody is taking the other side"

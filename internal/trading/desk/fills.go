@@ -11,7 +11,10 @@ import (
 
 // hear takes in a report of an order. Reports may repeat or come out of turn.
 func (m *machine) hear(o *order, report market.Order) {
-	o.BrokerID, o.unlisted = report.ID, false
+	o.BrokerID, o.unlisted, o.missingAt = report.ID, false, 0
+	if o.Edited {
+		m.takeEdit(o, report)
+	}
 	m.book(o, report)
 	next := working
 	switch {
@@ -38,6 +41,8 @@ func (m *machine) hear(o *order, report market.Order) {
 	m.sync.wanted = m.sync.wanted || !o.live() && len(m.sync.disputed) > 0
 	i := m.intent(o.Intent)
 	switch {
+	case report.Status == market.StatusReplaced && report.ReplacedBy != "":
+		m.followEdit(o, report.ReplacedBy)
 	case next == rejected:
 		m.refused(o, "it was rejected after being accepted")
 	case o.Purpose == protecting:
@@ -71,6 +76,10 @@ func (m *machine) book(o *order, report market.Order) {
 	m.record(o.Trace, "fill", text, Fill{ClientID: o.ClientID, Legs: o.Legs, Quantity: units, Price: price})
 
 	i := m.intent(o.Intent)
+	if len(o.Legs) < len(p.Legs) && p.held() {
+		p = find(m.breakUp(p, decimal.Min(units, p.Quantity)), func(single *position) bool { return single.Legs.Overlap(o.Legs) })
+		defer m.pairLooseLegs()
+	}
 	var profit decimal.Decimal
 	switch {
 	case o.Purpose == opening:
@@ -131,8 +140,12 @@ func (m *machine) adopt(report market.Order) *order {
 	o := &order{OrderRequest: report.OrderRequest, Purpose: why, Position: p.ID, Intent: intentID, Trace: p.Trace, State: unknown, sentAt: m.now.Elapsed}
 	m.Orders = append(m.Orders, o)
 	if why != protecting && m.intent(intentID) == nil && !report.Status.Final() {
+		leg := ""
+		if len(report.Legs) < len(p.Legs) {
+			leg = report.Legs[0].Symbol
+		}
 		m.Intents = append(m.Intents, &intent{
-			ID: intentID, Trace: p.Trace, Position: p.ID, Closes: true, Reason: userReason, Remaining: report.Quantity,
+			Leg: leg, ID: intentID, Trace: p.Trace, Position: p.ID, Closes: true, Reason: userReason, Remaining: report.Quantity,
 			pricing: pricing{Fixed: why == resting, Limit: report.Limit, TimeInForce: report.TimeInForce}, startedAt: m.now.Elapsed,
 		})
 	}

@@ -34,6 +34,8 @@ type intent struct {
 	ByRule bool `json:"by_rule,omitempty"`
 	// Whole closes all of the position, whatever a late fill adds to it.
 	Whole bool `json:"whole,omitempty"`
+	// Leg, if set, is the only leg of a spread to be bought back. The spread stays whole until that fills.
+	Leg string `json:"leg,omitempty"`
 	pricing
 
 	Remaining decimal.Decimal `json:"remaining"`
@@ -47,7 +49,7 @@ type intent struct {
 
 	// then is the opening half of a roll, which does not outlast a restart.
 	then                                *entry
-	step, failures                      int
+	step, failures, refusals            int
 	startedAt, stepAt, retryAt, alarmAt time.Duration
 	// obstacle is what last kept a close from filling.
 	obstacle string
@@ -80,6 +82,9 @@ func (s *state) liveOrder(i *intent) *order {
 // legsOf is the legs of the intent's orders.
 func (s *state) legsOf(i *intent) strategy.Legs {
 	legs := s.position(i.Position).Legs
+	if i.Leg != "" {
+		legs = filter(legs, func(leg market.Leg) bool { return leg.Symbol == i.Leg })
+	}
 	if i.Closes {
 		return legs.Closing()
 	}
@@ -167,6 +172,9 @@ func (m *machine) refused(o *order, why string) {
 			why = "the broker refused it (" + why + ")"
 		}
 		m.end(i, why)
+	} else if i != nil && o.State == rejected {
+		// The far side is on a valid price step, whatever else was wrong.
+		i.refusals, i.step = i.refusals+1, walkSteps
 	}
 	m.retryLater(o, why)
 }

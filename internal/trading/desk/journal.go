@@ -10,13 +10,14 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"outcry/internal/events"
 	"outcry/internal/market"
 	"outcry/internal/store"
 )
 
 const (
 	saveRetry = 2 * time.Second
-	// driftEvery spaces out the saves that only a rising trailing stop asks for.
+	// driftEvery spaces out the saves that nothing urgent asks for.
 	driftEvery = 5 * time.Second
 	// mostUnsaved bounds the trail held back while the journal cannot be written.
 	mostUnsaved = 20_000
@@ -24,6 +25,8 @@ const (
 	decisionKind = "decision"
 	tradeKind    = "trade"
 )
+
+var errNoJournal = errors.New("it could not be read at the start")
 
 // journalState has one save in flight at most, so that an older ledger never overwrites a newer.
 type journalState struct {
@@ -41,6 +44,8 @@ func (j *journalState) add(entries ...store.Entry) {
 
 func (m *machine) scheduleSave() {
 	j := &m.journal
+	// A quiet day is saved too, so that a start never has far to look back.
+	j.drifted = j.drifted || m.sync.caughtUp && m.marketNow().Sub(m.AsOf) > lookBack
 	if j.saving || !m.due(j.retryAt) || !j.dirty && (!j.drifted || m.since(j.savedAt) < driftEvery) {
 		return
 	}
@@ -63,7 +68,7 @@ func (s save) perform(w *world) event { return saved{s, s.write(w.journal)} }
 
 func (s save) write(journal *sql.DB) error {
 	if journal == nil {
-		return errors.New("it could not be read at the start")
+		return errNoJournal
 	}
 	body, err := json.Marshal(s.ledger)
 	if err != nil {
@@ -101,6 +106,10 @@ func (s saved) apply(m *machine) {
 	later := j.unsaved
 	j.unsaved = nil
 	j.add(slices.Concat(s.entries, later)...)
+	if errors.Is(s.err, errNoJournal) && m.journalFault == "" {
+		m.announce(events.Notice{Kind: events.KindAlarm, Urgent: true,
+			Text: "The journal cannot be read, so I do not know your stops and am watching none. Close what needs it, or restore a backup."})
+	}
 	j.retryAt, m.journalFault = m.after(saveRetry), s.err.Error()
 	m.trip("the journal cannot be written")
 }

@@ -36,7 +36,7 @@ func (m *machine) resume() error {
 	case m.journalFault != "":
 		return objection("Trading stays halted, because the journal cannot be written: %s.", m.journalFault)
 	}
-	m.halt, m.Day.Rebase, m.lossSeen, m.latch.retryAt = "", true, false, 0
+	m.halt, m.Day.Rebase, m.lossSeenAt, m.latch.retryAt = "", true, 0, 0
 	m.hurrySync()
 	m.announce(events.Notice{Kind: events.KindHalt, Text: "The kill switch is cleared. The daily loss now counts from present equity."})
 	return nil

@@ -155,3 +155,51 @@ func TestASuspendCountsAsARestart(t *testing.T) {
 	require.ErrorIs(t, err, ErrNotStaged)
 	require.Equal(t, []string{"unreconciled"}, codes(r.refusal(shares(market.Buy, "F", 1))))
 }
+
+func TestAStartUnderTheLatchCancelsEntries(t *testing.T) {
+	r := newRig(t)
+	r.fill(shares(market.Buy, "NVDA", 10).at(r.spot("NVDA").Scale(0.97).Round(market.Cent)))
+	require.Len(t, r.open(opening), 1)
+	require.NoError(t, Trip(r.folder, "you asked"))
+	r.start()
+	r.halt()
+	r.pass(20 * time.Second)
+	require.Empty(t, r.open(opening))
+}
+
+func TestAnEveningWithdrawalIsNoLoss(t *testing.T) {
+	r := newRig(t)
+	r.fill(shares(market.Buy, "NVDA", 10))
+	r.sleepUntil(monday.Add(7 * time.Hour))
+	require.NoError(t, r.broker.Transfer(count(-20_000)))
+	r.pass(2 * time.Minute)
+	r.sleepUntil(monday.Add(24 * time.Hour))
+	r.pass(20 * time.Second)
+	require.False(t, r.snapshot().Halted)
+}
+
+func TestAWithdrawalIsNoLossWhileActivitiesFail(t *testing.T) {
+	r := newRig(t)
+	r.failRequests("GET", "/v2/account/activities")
+	require.NoError(t, r.broker.Transfer(count(-20_000)))
+	r.pass(10 * time.Second)
+	require.False(t, r.snapshot().Halted)
+}
+
+func TestSellingCoreIsNoLoss(t *testing.T) {
+	r := newRig(t, withLimits(func(o *Options) { o.Limits.Core = []string{"NVDA"} }))
+	require.NoError(t, r.broker.Trade("NVDA", 500))
+	r.movePrice("NVDA", 0.9)
+	r.pass(20 * time.Second)
+	r.fill(closeAll("NVDA"))
+	require.False(t, r.snapshot().Halted)
+}
+
+func TestAnUnreadableJournalSaysThatStopsAreGone(t *testing.T) {
+	r := newRig(t)
+	r.holdCalls(1)
+	r.options.Journal, r.notices = nil, nil
+	r.start()
+	r.pass(5 * time.Second)
+	r.requireTold("I do not know your stops")
+}

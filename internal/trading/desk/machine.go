@@ -25,7 +25,7 @@ type machine struct {
 	// cancelAskedAt spaces out the cancels of orders placed elsewhere, by their id.
 	cancelAskedAt map[string]time.Duration
 	edit          *rulesEdit
-	lossSeen      bool
+	lossSeenAt    time.Duration
 }
 
 // event is anything that happens to the desk.

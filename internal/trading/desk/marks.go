@@ -70,31 +70,35 @@ func (m *machine) startWatching(p *position) {
 }
 
 func (m *machine) filterMark(p *position) {
-	net, quoted := m.fresh(p, p.Legs)
-	if p.priced = false; !quoted {
+	net, quoted := p.Legs.Net(m.current(p.Legs))
+	if quoted && net.At.After(m.marketNow().Add(time.Minute)) {
+		m.sync.wantedDeep = true // the broker's clock has moved on
+	}
+	// Out of hours the stock moves and its options do not, so nothing then is a mark.
+	if p.priced = false; !quoted || !m.marketOpen() {
 		return
 	}
 	p.quotedAt = m.now.Elapsed
-	if net.At.After(m.marketNow().Add(time.Minute)) {
-		m.sync.wantedDeep = true // the broker's clock has moved on
-	}
-	expected, wide := m.expectedValue(p), isWide(p, net)
+	expected, wide, stale := m.expectedValue(p), isWide(p, net), m.stale(p, net)
 	value := net.Mid()
 	if wide {
 		// A wide quote moves the mark only as far as it rules the prediction out.
 		value = min(max(expected, net.Bid), net.Ask)
 	}
 	agrees := (value - expected).Abs() <= max(leeway(p), (expected-p.Anchor.Value).Abs()/2)
+	// A quiet series keeps an old stamp. Its quote holds while a fresh stock bears it out.
+	if _, spotIsFresh := m.spotOf(p); stale && (!agrees || !spotIsFresh || len(p.Anchor.Mids) == 0) {
+		return
+	}
 	// Both are asked, so that their waits run side by side.
 	believed, unsplit := agrees || m.outlastsDoubt(p, value, net, wide), m.rulesOutSplit(p)
 	if p.Managed && (!believed || !unsplit) {
 		return
 	}
-	jumped := p.jump != nil
-	p.watch = watch{mark: value, priced: true, pricedAt: m.now.Elapsed, quotedAt: m.now.Elapsed}
-	if !wide || !agrees || jumped {
+	if !stale && (!wide || !agrees || p.jump != nil) {
 		m.setAnchor(p, value)
 	}
+	p.watch = watch{mark: value, priced: true, pricedAt: m.now.Elapsed, quotedAt: m.now.Elapsed}
 }
 
 func isWide(p *position, net market.Quote) bool {

@@ -112,3 +112,32 @@ func TestAnUnpricedPositionAlarmsAndStopsEntries(t *testing.T) {
 		r.order(shares(market.Buy, "F", 1))
 	}
 }
+
+func TestAPreMarketQuoteFiresNothingAtTheOpen(t *testing.T) {
+	r := newRig(t)
+	r.fill(shares(market.Buy, "NVDA", 10))
+	usual := r.spot("NVDA")
+	r.sleepUntil(market.NewDate(2027, time.January, 5).At(9, 20).Add(11 * time.Second))
+	// The free feed's last quote of the night is 12% down; the true price never is.
+	r.movePrice("NVDA", 0.88)
+	r.broker.SetQuoteFault("NVDA", practice.Stale)
+	require.NoError(t, r.broker.SetPrice("NVDA", usual.Round(market.Cent)))
+	r.pass(market.NewDate(2027, time.January, 5).At(9, 30).Sub(r.true) - time.Second)
+	r.broker.SetQuoteFault("NVDA", practice.NoFault)
+	r.pass(15 * time.Second)
+	require.EqualValues(t, 10, r.held("NVDA"), "the stock is at %s", r.spot("NVDA"))
+}
+
+func TestAnOvernightGapFiresOnTheFreeFeed(t *testing.T) {
+	r := newRig(t)
+	symbol := r.holdCalls(1)
+	r.broker.SetIndicative(true)
+	r.sleepUntil(market.NewDate(2027, time.January, 5).At(9, 25))
+	// Options are not quoted before the open; the stock is.
+	r.broker.SetQuoteFault(symbol, practice.Stale)
+	r.movePrice("NVDA", 0.88)
+	r.pass(market.NewDate(2027, time.January, 5).At(9, 30).Sub(r.true))
+	r.broker.SetQuoteFault(symbol, practice.NoFault)
+	r.pass(30 * time.Second)
+	r.requireTold("Stop hit")
+}

@@ -95,4 +95,7 @@ func (m *machine) restore() {
 		}
 	}
 	m.restart()
+	if m.halt != "" {
+		m.endEntries("trading is halted", everyPosition)
+	}
 }

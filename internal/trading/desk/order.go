@@ -37,8 +37,8 @@ var transitions = map[orderState][]orderState{
 	journalling: {sending, denied, unknown},
 	sending:     {working, filled, cancelled, rejected, unknown, lost},
 	unknown:     {working, filled, cancelled, rejected, sending, lost},
-	working:     {cancelling, filled, cancelled, rejected},
-	cancelling:  {filled, cancelled, rejected},
+	working:     {cancelling, filled, cancelled, rejected, lost},
+	cancelling:  {filled, cancelled, rejected, lost},
 	lost:        {working, filled, cancelled, rejected},
 }
 
@@ -66,8 +66,10 @@ type order struct {
 	Filled decimal.Decimal `json:"filled"`
 	Value  decimal.Decimal `json:"value"`
 	// Unwanted orders are cancelled as soon as the broker knows them.
-	Unwanted bool      `json:"unwanted,omitempty"`
-	EndedAt  time.Time `json:"ended_at,omitzero"`
+	Unwanted bool `json:"unwanted,omitempty"`
+	// Edited marks the successor of an order that the user changed at the broker, until its terms have been read.
+	Edited  bool      `json:"edited,omitempty"`
+	EndedAt time.Time `json:"ended_at,omitzero"`
 
 	// busy marks a request in flight, of which an order has one at most.
 	busy   bool
@@ -77,12 +79,18 @@ type order struct {
 	// unlisted marks an order that the broker no longer lists as open.
 	unlisted                  bool
 	sentAt, checkAt, cancelAt time.Duration
-	checks, cancels           int
+	// missingAt is when the broker first denied knowing an order that it had accepted.
+	missingAt       time.Duration
+	checks, cancels int
 	// needsSave is the save that must succeed before an entry is sent.
 	needsSave int
 }
 
 func (o *order) live() bool { return o.EndedAt.IsZero() }
+
+func (o *order) is(report market.Order) bool {
+	return report.ClientID == o.ClientID || o.BrokerID != "" && report.ID == o.BrokerID
+}
 
 func (o *order) unfilled() decimal.Decimal { return o.Quantity.Sub(o.Filled) }
 

@@ -23,6 +23,8 @@ type position struct {
 	Managed bool `json:"managed"`
 	// Loose legs were opened elsewhere or left by a broken spread, so one may be another's cover.
 	Loose bool `json:"loose,omitempty"`
+	// Hedges names the shares that came when this leg's short twin was assigned. They go before it does.
+	Hedges string `json:"hedges,omitempty"`
 
 	Quantity decimal.Decimal `json:"quantity"`
 	// Entry is the average signed price of one unit.
@@ -114,6 +116,8 @@ func (m *machine) shrink(p *position, units decimal.Decimal, value market.Price,
 	if !units.IsPositive() {
 		return decimal.Zero
 	}
+	// What a core holding did today stays out of the daily loss once it is sold.
+	m.Day.Start = m.Day.Start.Add(m.coreProfit(p, m.Held, units))
 	profit := p.Legs.Worth(value-p.Entry, units)
 	p.Quantity, p.Closed, p.Profit, p.ExitReason = p.Quantity.Sub(units), p.Closed.Add(units), p.Profit.Add(profit), reason
 	if !p.held() {
@@ -136,7 +140,7 @@ func (m *machine) prune() {
 	if !m.sync.caughtUp {
 		return
 	}
-	forgetBefore := m.marketNow().Add(-orderMemory)
+	forgetBefore := m.AsOf.Add(-orderMemory)
 	m.Orders = slices.DeleteFunc(m.Orders, func(o *order) bool {
 		return !o.live() && !o.busy && o.EndedAt.Before(forgetBefore)
 	})

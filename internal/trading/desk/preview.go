@@ -2,6 +2,7 @@ package desk
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -57,7 +58,7 @@ type Trade struct {
 
 func (t Trade) preview(v *viewer) (Ticket, error) {
 	if closes, ok := t.asClose(v.state); ok {
-		return closes.preview(v)
+		return t.previewClose(closes, v)
 	}
 	shop, err := v.shopFor(t.Request)
 	if err != nil {
@@ -99,7 +100,7 @@ func (v *viewer) shopFor(request strategy.Request) (*shop, error) {
 		s.chain, err = v.world.feed.Chain(symbol, from, to)
 	}
 	if err != nil {
-		return nil, objection("I cannot get prices for %s, so there is no order: %v.", symbol, err)
+		return nil, objection("I cannot get prices for %s, so there is no order: %s.", symbol, strings.TrimSuffix(err.Error(), "."))
 	}
 	return s, nil
 }

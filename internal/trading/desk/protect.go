@@ -36,22 +36,35 @@ func (m *machine) protectShares() {
 		level, units := m.stopOf(p), decimal.Zero
 		if level > 0 && p.Legs[0].Side == market.Buy {
 			level = level.Floor(p.Legs.Tick(level, true))
-			units = decimal.Min(p.Quantity, free[p.Underlying]).Floor()
+			units = decimal.Min(m.unoffered(p), free[p.Underlying]).Floor()
 			free[p.Underlying] = free[p.Underlying].Sub(units)
 		}
 		m.keepStop(p, stops[p.ID], level, units)
 	}
 }
 
-// protectable is none while another order is at work in the stock. A close that
-// only waits for the open leaves the stop where it is.
+// underWay leaves out a close that only waits for the open, and so leaves the stop where it is.
+func (m *machine) underWay(i *intent) bool { return m.marketOpen() || m.liveOrder(i) != nil }
+
+// protectable is none while another order is at work in the stock. A sale that
+// rests at the user's limit takes only its own shares.
 func (m *machine) protectable(stock string) decimal.Decimal {
 	if slices.ContainsFunc(m.Intents, func(i *intent) bool {
-		return m.position(i.Position).Legs.Has(stock) && (m.marketOpen() || m.liveOrder(i) != nil)
+		return m.position(i.Position).Legs.Has(stock) && (!i.Closes || !i.Fixed) && m.underWay(i)
 	}) {
 		return decimal.Zero
 	}
-	return m.uncommittedShares(stock, heldUnits)
+	return m.uncommittedShares(stock, m.unoffered)
+}
+
+func (m *machine) unoffered(p *position) decimal.Decimal {
+	units := p.Quantity
+	for _, i := range m.closesOn(p) {
+		if p.isShares() && m.underWay(i) {
+			units = units.Sub(i.Remaining)
+		}
+	}
+	return decimal.Max(units, decimal.Zero)
 }
 
 func (m *machine) keepStop(p *position, live []*order, level market.Price, units decimal.Decimal) {
@@ -61,7 +74,7 @@ func (m *machine) keepStop(p *position, live []*order, level market.Price, units
 			m.withdraw(o)
 		}
 	}
-	if len(live) > 0 || !units.IsPositive() || !m.mayPlaceStop(p, level) || m.closable(p, nil).LessThan(units) || !m.afford(1, entryShare) {
+	if len(live) > 0 || !units.IsPositive() || !m.mayPlaceStop(p, level) || m.closable(p, p.Legs.Closing(), nil).LessThan(units) || !m.afford(1, entryShare) {
 		return
 	}
 	request := market.OrderRequest{Legs: p.Legs.Closing(), Quantity: units, Type: market.StopOrder, Stop: level, TimeInForce: market.GoodTillCancelled}
@@ -72,7 +85,7 @@ func (m *machine) keepStop(p *position, live []*order, level market.Price, units
 // after a split, the old level is one. Where the price has really gone through, the exit rule takes over.
 func (m *machine) mayPlaceStop(p *position, level market.Price) bool {
 	maybeSplit := m.disputed(p) || p.jump != nil || m.sync.succeeded < p.stopNeedsSync
-	return !maybeSplit && (!p.priced || p.mark > level) && m.due(p.stopRetryAt)
+	return !maybeSplit && m.valueOf(p) > level && m.due(p.stopRetryAt)
 }
 
 // stopMoved follows the broker's report of a protective stop.

@@ -49,7 +49,11 @@ func (s *state) current(legs strategy.Legs, sources ...map[string]heardQuote) ma
 // fresh is the net quote of legs, unless it is missing, crossed or older than the position's rules allow.
 func (s *state) fresh(p *position, legs strategy.Legs) (market.Quote, bool) {
 	net, ok := legs.Net(s.current(legs))
-	return net, ok && (s.marketNow().Sub(net.At) <= s.rulesOf(p).MaxQuoteAge || !s.marketOpen())
+	return net, ok && !s.stale(p, net)
+}
+
+func (s *state) stale(p *position, quote market.Quote) bool {
+	return s.marketNow().Sub(quote.At) > s.rulesOf(p).MaxQuoteAge
 }
 
 func (m *machine) scheduleQuotes() {

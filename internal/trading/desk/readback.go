@@ -63,6 +63,10 @@ func (s *shop) warnings(e *entry, rules strategy.StructureRules) (warnings []str
 	if e.Exits.Target != nil {
 		warnings = append(warnings, "Target "+e.Exits.Target.Abs().Dollars()+".")
 	}
+	protected := func(p *position) bool { return p.Legs.Overlap(e.Legs) && s.stopAtBroker(p).IsPositive() }
+	if e.Fixed && find(s.Positions, protected) != nil {
+		warnings = append(warnings, "While it rests, the shares you hold have no stop at the broker.")
+	}
 	switch {
 	case symbols.IsFund(e.Legs.Underlying()):
 	case e.earnings == 0:
@@ -106,6 +110,12 @@ func (s *state) closeText(legs strategy.Legs, parts closes) string {
 		// The other parts are in the same legs, so their units count as this position's.
 		for _, d := range s.dependents(p, s.unclaimed(p, !how.Fixed).Sub(units)) {
 			text += " First I " + actionText(d.short.Legs.Closing(), d.units) + ", which would be left uncovered."
+		}
+		for _, o := range s.holdingUp(p, legs, units) {
+			if how.Fixed {
+				return text + " It waits behind your own order to " + requestText(o.OrderRequest) + "."
+			}
+			text += " That cancels your own order to " + requestText(o.OrderRequest) + "."
 		}
 	}
 	return text

@@ -58,16 +58,20 @@ func (m *machine) reconcile(r *brokerRead, listed map[*order]bool) bool {
 		return false
 	}
 	if len(found) > 0 {
-		m.explain(&outside{brokerRead: r, differences: found, quiet: m.AsOf.IsZero()})
 		m.journal.dirty, m.polling.hurried = true, true
+		if !m.explain(&outside{brokerRead: r, differences: found, quiet: m.AsOf.IsZero()}) {
+			m.sync.wantedDeep, m.sync.notBefore = true, m.after(syncEvery)
+			return false
+		}
 	}
+	m.sync.missingAt = 0
 	if m.sync.disputed = doubtful; len(doubtful) > 0 {
 		return false
 	}
 	m.journal.dirty = m.journal.dirty || !slices.EqualFunc(m.Held, r.positions, func(a, b market.Position) bool {
 		return a.Symbol == b.Symbol && a.Quantity.Equal(b.Quantity)
 	})
-	m.Held = r.positions
+	m.Held, m.HeldAt = r.positions, m.marketNow().Add(-m.since(r.startedAt))
 	return true
 }
 
@@ -86,11 +90,17 @@ func heldIn(held []market.Position, symbol string) market.Position {
 	return market.Position{Symbol: symbol}
 }
 
-func (m *machine) explain(o *outside) {
+// explain reports false while it is too soon to believe that a managed position has gone.
+func (m *machine) explain(o *outside) bool {
 	m.applySplits(o)
-	causes := map[string]cause{}
-	for _, symbol := range o.differences.symbols() {
+	symbols, causes := o.differences.symbols(), map[string]cause{}
+	for _, symbol := range symbols {
 		causes[symbol] = m.causeOf(o, symbol)
+	}
+	if m.awaitsEvidence(o, causes) {
+		return false
+	}
+	for _, symbol := range symbols {
 		if !o.quiet {
 			m.announceChange(o, symbol, causes[symbol])
 		}
@@ -99,20 +109,50 @@ func (m *machine) explain(o *outside) {
 	for _, p := range filter(m.Positions, func(p *position) bool { return len(p.Legs) > 1 }) {
 		m.takeAway(o, p, causes[p.Legs[0].Symbol])
 	}
-	for _, symbol := range o.differences.symbols() {
-		m.takeSingles(o, symbol, causes[symbol])
-		for _, p := range filter(m.Positions, func(p *position) bool { return len(p.Legs) > 1 && p.Legs.Has(symbol) }) {
-			if units := decimal.Min(p.Quantity, o.missing(symbol, p).Ceil()); units.IsPositive() {
-				m.announceBreak(p, units)
-				m.breakUp(p, units)
-				m.takeSingles(o, symbol, causes[symbol])
-			}
-		}
-		if extra := o.differences[symbol]; !extra.IsZero() {
-			m.addOutside(heldIn(o.positions, symbol), extra)
-		}
+	// Options come first, since an assignment accounts for shares.
+	for _, symbol := range slices.Concat(filter(symbols, market.IsOption), slices.DeleteFunc(slices.Clone(symbols), market.IsOption)) {
+		m.absorb(o, symbol, causes[symbol])
 	}
 	m.pairLooseLegs()
+	return true
+}
+
+// evidencePatience is how long the list of positions must lack something that no activity accounts for.
+const evidencePatience = time.Minute
+
+// awaitsEvidence keeps a list that is briefly empty or short from costing a position its stop.
+func (m *machine) awaitsEvidence(o *outside, causes map[string]cause) bool {
+	explained := slices.ContainsFunc(slices.Collect(maps.Values(causes)), func(why cause) bool { return why != unexplained })
+	losesManaged := slices.ContainsFunc(m.Positions, func(p *position) bool {
+		return p.Managed && p.held() && slices.ContainsFunc(p.Legs, func(leg market.Leg) bool {
+			return times(heldIn(o.positions, leg.Symbol).Quantity, leg.Side.Sign()).LessThan(p.Quantity) && causes[leg.Symbol] != ""
+		})
+	})
+	if explained || !losesManaged {
+		return false
+	}
+	m.sync.missingAt = cmp.Or(m.sync.missingAt, m.now.Elapsed)
+	return m.since(m.sync.missingAt) < evidencePatience
+}
+
+// absorb gives one symbol's difference to the positions in it.
+func (m *machine) absorb(o *outside, symbol string, why cause) {
+	m.takeSingles(o, symbol, why)
+	for _, p := range filter(m.Positions, func(p *position) bool { return len(p.Legs) > 1 && p.Legs.Has(symbol) }) {
+		units := decimal.Min(p.Quantity, o.missing(symbol, p).Ceil())
+		if !units.IsPositive() {
+			continue
+		}
+		m.announceBreak(p, units)
+		singles := m.breakUp(p, units)
+		if why == assigned && p.Managed {
+			m.hedgeDelivery(o, symbol, units, singles)
+		}
+		m.takeAway(o, find(singles, func(single *position) bool { return single.Legs.Has(symbol) }), why)
+	}
+	if extra := o.differences[symbol]; !extra.IsZero() {
+		m.addOutside(heldIn(o.positions, symbol), extra)
+	}
 }
 
 // missing is how many of the position's units the difference in a symbol would take.
@@ -148,6 +188,9 @@ func (m *machine) takeAway(o *outside, p *position, why cause) {
 	value := cmp.Or(p.mark, p.Anchor.Value)
 	if why == expired || why == assigned && len(p.Legs) == 1 {
 		value = 0
+	}
+	if why == unexplained {
+		why = tradedElsewhere
 	}
 	m.shrink(p, units, value, string(why))
 }

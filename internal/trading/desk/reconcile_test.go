@@ -2,6 +2,7 @@ package desk
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -170,4 +171,70 @@ func TestTheUsersOwnRestingSaleIsCancelledForAStop(t *testing.T) {
 	r.pass(15 * time.Second)
 	require.Zero(t, r.held(symbol))
 	r.requireTold("blocks the exit, so I am cancelling it")
+}
+
+func TestSuspendDoesNotBookAnOldFillAgain(t *testing.T) {
+	r := newRig(t)
+	symbol := r.holdCalls(2)
+	r.fill(Close{Selector: Selector{Symbol: "NVDA"}, Quantity: count(1)})
+	r.pass(22 * time.Minute)
+	r.sleep(time.Minute)
+	r.pass(15 * time.Second)
+	require.EqualValues(t, 1, r.held(symbol))
+	require.True(t, r.snapshot().Positions[0].Managed, "the call that is left lost its stop")
+}
+
+func TestAssignedSpreadKeepsItsHedge(t *testing.T) {
+	r := newRig(t)
+	legs := r.fill(options(market.Sell, strategy.Vertical, "NVDA", market.Call, 1)).Proposal.Legs
+	require.NoError(t, r.broker.Assign(legs[0].Symbol, 1))
+	r.pass(10 * time.Second)
+	require.EqualValues(t, -100, r.held("NVDA"))
+	r.movePrice("NVDA", 0.93)
+	r.pass(20 * time.Second)
+	require.Zero(t, r.held(legs[1].Symbol))
+	require.Zero(t, r.held("NVDA"), "the short shares must go with the call that covered them")
+}
+
+func TestStopsWorkWhileOnlyTheAccountCallFails(t *testing.T) {
+	r := newRig(t)
+	symbol := r.holdCalls(1)
+	r.sleepUntil(market.NewDate(2027, time.January, 5).At(9, 29))
+	r.failRequests("GET", "/v2/account")
+	r.movePrice("NVDA", 0.9)
+	r.pass(5 * time.Minute)
+	require.Zero(t, r.held(symbol))
+}
+
+func TestPositionsThatBlinkKeepTheirStops(t *testing.T) {
+	r := newRig(t)
+	r.holdCalls(1)
+	r.pass(10 * time.Second)
+	r.rewriteReplies(func(path, body string) string {
+		if path == "/v2/positions" {
+			return "[]"
+		}
+		return body
+	})
+	r.pass(7 * time.Second)
+	r.intercept = nil
+	r.pass(20 * time.Second)
+	require.True(t, r.snapshot().Positions[0].Managed)
+}
+
+func TestAnOrderTheBrokerForgotDoesNotBlockForEver(t *testing.T) {
+	r := newRig(t)
+	r.fill(shares(market.Buy, "NVDA", 10))
+	stop := r.open(protecting)[0]
+	require.NoError(t, r.w.broker.Cancel(stop.ID))
+	r.intercept = func(request *http.Request, pass http.RoundTripper) (*http.Response, error) {
+		if strings.HasSuffix(request.URL.Path, stop.ID) {
+			return reply(http.StatusNotFound, `{"code":40410000,"message":"order not found"}`), nil
+		}
+		return pass.RoundTrip(request)
+	}
+	r.pass(2 * time.Minute)
+	r.flatten()
+	r.pass(3 * time.Minute)
+	require.Zero(t, r.held("NVDA"))
 }

@@ -49,9 +49,7 @@ func (s *state) unready() (checks risk.Checks) {
 
 // conflicts finds what the broker would net against the entry or refuse as a wash trade.
 func (s *state) conflicts(e *entry) (checks risk.Checks) {
-	opposes := func(legs strategy.Legs) bool {
-		return slices.ContainsFunc(e.Legs, func(leg market.Leg) bool { return legs.Signed(leg.Symbol)*leg.Side.Sign() < 0 })
-	}
+	opposes := func(legs strategy.Legs) bool { return opposed(e.Legs, legs) }
 	// Two limits may rest on both sides of the market if the buy is the lower.
 	apart := func(legs strategy.Legs, fixed bool, limit market.Price) bool {
 		return fixed && len(legs) == 1 && len(e.Legs) == 1 && limit+e.Limit < 0

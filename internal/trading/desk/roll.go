@@ -54,6 +54,7 @@ func (r Roll) preview(v *viewer) (Ticket, error) {
 	if err != nil {
 		return Ticket{}, err
 	}
+	r.To.NoStop = lots[0][0].Exits.Investment
 	request := r.request(old, parts.units())
 	after := &viewer{state: v.without(parts), world: v.world, order: v.order}
 	shop, err := after.shopFor(request)
@@ -176,6 +177,8 @@ func (m *machine) finishRoll(done *intent, p *position) {
 	others := filter(m.Intents, func(i *intent) bool { return i.then == done.then })
 	var err error
 	switch {
+	case !done.active():
+		err = objection("The roll was called off.")
 	case done.Remaining.IsPositive() || done.Filled.IsZero():
 		err = objection("The close did not fill.")
 	case m.since(done.startedAt) > rollLife:

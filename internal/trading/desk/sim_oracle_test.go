@@ -178,7 +178,7 @@ func (s *sim) checkRecovery() {
 		return len(ledger.Positions) == 1 && ledger.Held(ownStock).Equal(count(ownShares)) &&
 			!slices.ContainsFunc(ledger.Orders, func(o market.Order) bool { return !o.Status.Final() })
 	}
-	require.True(s, s.until(4*time.Minute, flat), "close everything did not end flat: %s", s.dump())
+	require.True(s, s.until(8*time.Minute, flat), "close everything did not end flat: %s", s.dump())
 	s.mend(s)
 	require.True(s, s.until(time.Minute, atRest), "the desk does not know that it is flat: %s", s.dump())
 	s.checkPromises()

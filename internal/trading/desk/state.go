@@ -25,8 +25,9 @@ type ledger struct {
 	Intents   []*intent   `json:"intents"`
 	Orders    []*order    `json:"orders"`
 	// Held is the broker's positions as last agreed with, by which a split is known.
-	Held []market.Position `json:"held"`
-	Day  tradingDay        `json:"day"`
+	Held   []market.Position `json:"held"`
+	HeldAt time.Time         `json:"held_at"`
+	Day    tradingDay        `json:"day"`
 	// Rules is the text of the last good strategy note.
 	Rules string `json:"rules"`
 	// AsOf is the market time up to which every order of ours is in Orders or long finished.

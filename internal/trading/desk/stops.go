@@ -141,7 +141,7 @@ func (m *machine) manage(selector Selector, trace string) (string, error) {
 			sentences = append(sentences, "I have no price for your "+p.describe()+", so I cannot set its stop.")
 			continue
 		}
-		p.Managed, p.Exits, p.Basis, p.OpenedAt = true, strategy.Overrides{}, value, m.marketNow()
+		p.Managed, p.Exits, p.Basis, p.OpenedAt = true, strategy.Overrides{Stop: p.Exits.Stop, Target: p.Exits.Target}, value, m.marketNow()
 		m.startWatching(p)
 		sentences = append(sentences, fmt.Sprintf("Managing %s from %s.%s", p.describe(), p.Basis.Abs().Dollars(), m.planText(p)))
 	}

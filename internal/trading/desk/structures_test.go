@@ -188,3 +188,59 @@ func TestOptionsAreNamedAsLosingProtectionAtShutdown(t *testing.T) {
 	require.Len(t, unprotected, 1)
 	require.Equal(t, market.LongOption, unprotected[0].Structure)
 }
+
+func TestARestingOrderLeavesTheOtherSharesProtected(t *testing.T) {
+	r := newRig(t)
+	r.fill(shares(market.Buy, "NVDA", 100))
+	ticket := r.fill(Close{Selector: Selector{Symbol: "NVDA"}, Quantity: count(10), Limit: r.spot("NVDA").Scale(1.1).Round(market.Cent), GoodTillCancelled: true})
+	r.sleepUntil(monday.Add(10 * time.Hour))
+	require.EqualValues(t, 90, r.snapshot().Positions[0].StopAtBroker.IntPart(), ticket.ReadBack)
+}
+
+func TestABrokenSpreadKeepsNoStop(t *testing.T) {
+	r := newRig(t)
+	trade := options(market.Buy, strategy.Vertical, "NVDA", market.Call, 1)
+	trade.NoStop = true
+	legs := r.fill(trade).Proposal.Legs
+	short := legs.Contracts()[1]
+	r.fill(Close{Selector: Selector{Symbol: "NVDA", Shape: strategy.Single, Right: market.Call, Strikes: []market.Price{short.Strike}}})
+	require.Zero(t, r.held(short.Symbol()))
+	require.Nil(t, r.snapshot().Positions[0].Stop)
+}
+
+func TestARestingBidForTheShortLegLeavesTheSpreadsStop(t *testing.T) {
+	r := newRig(t)
+	legs := r.fill(options(market.Sell, strategy.Vertical, "NVDA", market.Put, 1)).Proposal.Legs
+	short := legs.Contracts()[0]
+	r.fill(Close{Selector: Selector{Symbol: "NVDA", Shape: strategy.Single, Right: market.Put, Strikes: []market.Price{short.Strike}}, Limit: 5 * market.Cent})
+	require.NoError(t, r.do(func(m *machine) error { _, err := m.cancelOrders(Selector{Symbol: "NVDA"}); return err }))
+	r.pass(20 * time.Second)
+	require.Len(t, r.snapshot().Positions, 1, "nothing traded, so the spread is whole")
+}
+
+func TestARollKeepsNoStop(t *testing.T) {
+	r := newRig(t)
+	trade := buyCalls("NVDA", 1)
+	trade.NoStop = true
+	r.fill(trade)
+	ticket := r.fill(Roll{Selector: Selector{Symbol: "NVDA"}})
+	r.pass(12 * time.Second)
+	require.Nil(t, r.snapshot().Positions[0].Stop, ticket.ReadBack)
+}
+
+func TestACancelledRollOpensNothing(t *testing.T) {
+	r := newRig(t)
+	r.holdCalls(1)
+	r.broker.HoldFills(true)
+	r.order(Roll{Selector: Selector{Symbol: "NVDA"}})
+	r.pass(time.Second)
+	r.broker.HoldCancels(true)
+	require.NoError(t, r.do(func(m *machine) error { _, err := m.cancelOrders(Selector{Symbol: "NVDA"}); return err }))
+	r.pass(time.Second)
+	r.movePrice("NVDA", 1.003)
+	r.broker.HoldFills(false)
+	r.pass(2 * time.Second)
+	r.broker.HoldCancels(false)
+	r.pass(15 * time.Second)
+	require.Equal(t, 1, r.told("Filled: bought"), "the user cancelled the roll")
+}

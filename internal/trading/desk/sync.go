@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -44,25 +45,34 @@ type syncState struct {
 	caughtUp, reconciled   bool
 	notBefore              time.Duration
 	readAt, deepAt, warnAt time.Duration
-	calendarOn             market.Date
-	fault                  string
+	// missingAt is when a managed position was first found gone without a cause.
+	missingAt  time.Duration
+	calendarOn market.Date
+	fault      string
 }
 
 func (s *state) agreedSince(started int) bool { return s.sync.agreed > started }
 
 func (s *state) disputed(p *position) bool { return slices.ContainsFunc(s.sync.disputed, p.Legs.Has) }
 
+// clockOverdue reports that the market has opened or closed since the broker's clock was read.
+func (s *state) clockOverdue() bool {
+	if s.clock.Open {
+		return !s.marketNow().Before(s.clock.NextClose)
+	}
+	return !s.marketNow().Before(s.clock.NextOpen)
+}
+
 func (m *machine) scheduleSync() {
 	s := &m.sync
 	if s.running || !m.due(s.notBefore) && !s.hurried {
 		return
 	}
-	boundary := m.clock.NextOpen
 	every := closedSyncEvery
 	if m.clock.Open {
-		boundary, every = m.clock.NextClose, syncEvery
+		every = syncEvery
 	}
-	deep := s.wantedDeep || !s.reconciled || m.since(s.deepAt) > deepSyncEvery || !m.marketNow().Before(boundary)
+	deep := s.wantedDeep || !s.reconciled || m.since(s.deepAt) > deepSyncEvery || m.clockOverdue()
 	if !deep && !s.wanted && m.since(s.readAt) < every {
 		return
 	}
@@ -101,19 +111,26 @@ type readBroker struct {
 // a symbol, its position was read with exactly the fills that are booked.
 func (r readBroker) perform(w *world) event {
 	read := &brokerRead{readBroker: r}
-	step := func(needed bool, call func() error) {
-		if needed && read.err == nil {
-			read.err = call()
+	// Each part is used without the others, so that one failing call does not blind the stops.
+	worked := func(err error) bool {
+		read.err = cmp.Or(read.err, err)
+		return err == nil
+	}
+	var err error
+	if r.deep {
+		if read.clock, err = w.broker.Clock(); !worked(err) {
+			return read
 		}
 	}
-	step(r.deep, func() (err error) { read.clock, err = w.broker.Clock(); return err })
-	step(true, func() (err error) { read.positions, err = w.broker.Positions(); return err })
-	step(true, func() (err error) { read.account, err = w.broker.Account(); return err })
-	step(true, func() (err error) { read.open, err = w.broker.OpenOrders(); return err })
-	step(!r.ordersFrom.IsZero(), func() (err error) { read.recent, err = w.broker.OrdersSince(r.ordersFrom); return err })
-	if r.deep && read.err == nil {
-		// Exits must not wait on these two, which only explain and refine.
-		var err error
+	read.positions, err = w.broker.Positions()
+	read.hasPositions = worked(err)
+	read.account, err = w.broker.Account()
+	worked(err)
+	if read.open, err = w.broker.OpenOrders(); err == nil && !r.ordersFrom.IsZero() {
+		read.recent, err = w.broker.OrdersSince(r.ordersFrom)
+	}
+	if read.hasOrders = worked(err); r.deep && read.hasOrders {
+		// These two only explain and refine, so their failure is none of the reading's.
 		read.activities, err = w.broker.Activities(r.activitiesFrom)
 		read.hasActivities = err == nil
 		if today := market.DateOf(read.clock.Now); today != r.calendarOn {
@@ -125,14 +142,16 @@ func (r readBroker) perform(w *world) event {
 
 type brokerRead struct {
 	readBroker
-	clock         market.Clock
-	calendar      market.Calendar
-	positions     []market.Position
-	account       market.Account
-	open, recent  []market.Order
-	activities    []market.Activity
-	hasActivities bool
-	err           error
+	clock        market.Clock
+	calendar     market.Calendar
+	positions    []market.Position
+	account      market.Account
+	open, recent []market.Order
+	activities   []market.Activity
+
+	hasPositions, hasOrders, hasActivities bool
+	// err is the first failure.
+	err error
 }
 
 // pageSize is the activities that one request brings.
@@ -146,28 +165,42 @@ func (r *brokerRead) apply(m *machine) {
 	if r.epoch != s.epoch {
 		return
 	}
+	if !r.clock.Now.IsZero() {
+		m.setClock(r)
+	}
 	if r.err != nil {
 		s.wantedDeep = s.wantedDeep || r.deep
 		m.syncFailed(r.err)
+	} else {
+		m.syncWorked(r)
+	}
+	if !r.hasOrders {
 		return
 	}
+	listed := m.hearOrders(r)
+	s.caughtUp = true
+	if !r.hasPositions {
+		return
+	}
+	m.brokerHeld, s.succeeded = r.positions, s.finished
+	if m.reconcile(r, listed) {
+		s.reconciled, s.agreed = s.reconciled || r.err == nil, s.finished
+	}
+	if r.err == nil {
+		m.measureDay(r)
+	}
+	m.continueSweep()
+}
+
+func (m *machine) syncWorked(r *brokerRead) {
+	s := &m.sync
 	if s.warnAt != 0 {
 		m.announce(events.Notice{Kind: events.KindHealth, Text: "The broker is answering again."})
 	}
 	s.failures, s.fault, s.warnAt, s.readAt, s.notBefore = 0, "", 0, r.startedAt, m.after(syncGap)
-	if r.deep {
-		m.setClock(r)
-	}
 	// Cash that moved without a fill of ours may be a transfer, which only the activities show.
 	s.wantedDeep = s.wantedDeep || !r.deep && !r.account.Cash.Equal(m.account.Cash)
-	m.account, m.brokerHeld, m.spentAtSync = r.account, r.positions, r.spent
-	listed := m.hearOrders(r)
-	s.caughtUp, s.succeeded = true, s.finished
-	if m.reconcile(r, listed) {
-		s.reconciled, s.agreed = true, s.finished
-	}
-	m.measureDay(r)
-	m.continueSweep()
+	m.account, m.spentAtSync = r.account, r.spent
 }
 
 func (m *machine) setClock(r *brokerRead) {
@@ -190,7 +223,11 @@ func (m *machine) syncFailed(err error) {
 	}
 	if m.since(s.readAt) > accountLife && m.due(s.warnAt) {
 		s.warnAt = m.after(5 * time.Minute)
-		m.announce(events.Notice{Kind: events.KindAlarm, Urgent: true, Text: "I cannot read the account, so new entries are off: " + s.fault + "."})
+		text := "I cannot read the account, so new entries are off: " + s.fault + "."
+		if !s.caughtUp || m.clockOverdue() {
+			text += " Stops are not being watched."
+		}
+		m.announce(events.Notice{Kind: events.KindAlarm, Urgent: true, Text: text})
 	}
 }
 
@@ -199,11 +236,14 @@ func (m *machine) hearOrders(r *brokerRead) map[*order]bool {
 	ours := make(map[string]*order, len(m.Orders))
 	for _, o := range m.Orders {
 		ours[o.ClientID] = o
+		if o.BrokerID != "" {
+			ours[o.BrokerID] = o
+		}
 	}
 	listed := map[*order]bool{}
 	var foreign []market.Order
 	for at, report := range slices.Concat(r.recent, r.open) {
-		o, isOpen := ours[report.ClientID], at >= len(r.recent)
+		o, isOpen := cmp.Or(ours[report.ClientID], ours[report.ID]), at >= len(r.recent)
 		if o == nil && (isOpen || !m.sync.caughtUp) {
 			o = m.adopt(report)
 			ours[report.ClientID] = o
@@ -212,6 +252,9 @@ func (m *machine) hearOrders(r *brokerRead) map[*order]bool {
 		case o != nil:
 			listed[o] = true
 			m.hear(o, report)
+			if report.ReplacedBy != "" {
+				ours[report.ReplacedBy] = find(m.Orders, func(o *order) bool { return o.BrokerID == report.ReplacedBy })
+			}
 		case isOpen && len(report.Legs) > 0:
 			foreign = append(foreign, report)
 		}

@@ -73,7 +73,7 @@ func (s *state) planText(p *position) string {
 	case !p.Managed || !p.held():
 		return ""
 	case stop == strategy.NoStop && plan.Target == strategy.NoTarget:
-		return " No stop."
+		return " No stop or target."
 	case stop == strategy.NoStop:
 		return " No stop, target " + plan.Target.Abs().Dollars() + "."
 	case plan.Target == strategy.NoTarget:

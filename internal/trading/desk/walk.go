@@ -21,7 +21,8 @@ func walkPrice(i *intent, legs strategy.Legs, net market.Quote) market.Price {
 	penny := net.Bid%legs.Tick(net.Bid, false) != 0 || net.Ask%legs.Tick(net.Ask, false) != 0
 	far := net.Ask.Floor(min(legs.Tick(net.Ask, true), market.Cent))
 	if net.Indicative {
-		far = net.Ask.Floor(legs.Tick(net.Ask, false))
+		// An altered quote is on no step, and its true far side is only near it.
+		far = net.Ask.Ceil(legs.Tick(net.Ask, false))
 	}
 	// Waiting for a hundredth of a percent costs more than it can save.
 	narrow := net.Width() <= net.Mid().Abs()/2000

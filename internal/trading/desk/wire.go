@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -153,11 +154,17 @@ func (l lookedUp) apply(m *machine) {
 	o.checks++
 	o.busy, o.checkAt = false, m.after(min(pollEvery*time.Duration(o.checks), syncEvery))
 	switch {
-	case l.err == nil && l.report.ClientID == o.ClientID:
+	case l.err == nil && o.is(l.report):
 		m.hear(o, l.report)
 	case errors.Is(l.err, broker.ErrThrottled):
 		m.throttled()
-	case !errors.Is(l.err, broker.ErrNotFound) || o.State != unknown:
+	case !errors.Is(l.err, broker.ErrNotFound):
+	case o.BrokerID != "":
+		// A paper account that was reset forgets its orders.
+		if o.missingAt = cmp.Or(o.missingAt, m.now.Elapsed); m.since(o.missingAt) > unknownPatience && m.move(o, lost) {
+			m.refused(o, "the broker no longer knows it")
+		}
+	case o.State != unknown:
 	case l.askedAt-o.sentAt > unknownPatience:
 		m.move(o, lost)
 		m.refused(o, "it never reached the broker")
@@ -172,7 +179,7 @@ func (l lookedUp) apply(m *machine) {
 // same client id, which the broker accepts only once. An entry is never sent again.
 func (m *machine) worthResending(o *order) bool {
 	p := m.position(o.Position)
-	if o.Purpose == opening || !m.sync.caughtUp || m.closable(p, o).LessThan(o.Quantity) {
+	if o.Purpose == opening || !m.sync.caughtUp || m.closable(p, o.Legs, o).LessThan(o.Quantity) {
 		return false
 	}
 	if o.Purpose == protecting {

@@ -35,7 +35,10 @@ func Gate(proposal strategy.Proposal, rules *strategy.Rules, facts Facts, portfo
 	g.checks.require(facts.Open, Deny("market_hours", "closed", "open", "The market is closed."))
 	g.permission()
 	g.cover()
-	g.quotes()
+	// Out of hours every quote is old and wide, which would only bury the real reason.
+	if facts.Open {
+		g.quotes()
+	}
 	g.dates()
 	g.exits()
 	g.risk(rules.TotalRisk)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/alpacahq/alpaca-trade-api-go/v3/alpaca"
@@ -108,12 +109,15 @@ func (c *Client) Account() (market.Account, error) {
 	}, nil
 }
 
-// Positions is every holding, one for each leg.
+// Positions is every holding, one for each leg. Crypto is left out, here and among orders.
 func (c *Client) Positions() ([]market.Position, error) {
 	read, err := c.sdk.GetPositions()
 	if err != nil {
 		return nil, classify(err)
 	}
+	read = slices.DeleteFunc(read, func(held alpaca.Position) bool {
+		return held.AssetClass == alpaca.Crypto || held.Symbol != "" && held.Qty.IsZero() && held.MarketValue != nil && held.MarketValue.IsZero()
+	})
 	positions := make([]market.Position, len(read))
 	for at, held := range read {
 		if held.Symbol == "" || held.Side == "" || held.Qty.IsZero() {

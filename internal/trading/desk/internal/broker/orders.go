@@ -77,7 +77,7 @@ func (c *Client) list(status string, since time.Time) ([]market.Order, error) {
 				if err != nil {
 					return nil, err
 				}
-				if !seen[order.ID] && !order.SubmittedAt.Before(since) {
+				if !seen[order.ID] && each.AssetClass != alpaca.Crypto && !order.SubmittedAt.Before(since) {
 					orders = append(orders, order)
 				}
 				seen[order.ID] = true
@@ -120,6 +120,9 @@ func orderOf(read alpaca.Order) (market.Order, error) {
 		},
 		ID: read.ID, Status: market.OrderStatus(read.Status), Filled: read.FilledQty,
 		SubmittedAt: read.SubmittedAt, UpdatedAt: read.UpdatedAt,
+	}
+	if read.ReplacedBy != nil {
+		order.ReplacedBy = *read.ReplacedBy
 	}
 	// An order for a sum of dollars, placed elsewhere, has no quantity but what has filled.
 	if read.Qty != nil {
