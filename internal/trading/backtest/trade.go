@@ -113,7 +113,7 @@ func (r *Replayer) follow(p *position, plan *strategy.Plan) error {
 		}
 		for ; next < len(p.marks); next++ {
 			exit, after := strategy.ExitSignal(plan, state, p.marks[next])
-			if exit.Reason != strategy.Hold || plan.Trail > 0 {
+			if exit.Reason != strategy.Hold || plan.Trail > 0 && after.Peak > state.Peak {
 				exit, after = p.inOrder(plan, state, next)
 			}
 			if p.exit = exit; exit.Reason != strategy.Hold {
