@@ -143,7 +143,7 @@
   without: 't.asClose(v.state); ok && false {'
   test: TestSellingWhatIsHeldIsACloseEvenWhenHalted
 - guard: an exit needs no quote
-  file: trading/desk/exit.go
+  file: trading/desk/closeprice.go
   code: 'm.since(max(i.startedAt, p.quotedAt)) > quotePatience'
   without: 'false'
   test: TestCloseWithNoQuoteGoesAtTheMarket
