@@ -27,7 +27,7 @@ func booksCommands() []*cobra.Command {
 	}
 	parent.AddCommand(
 		booksImportCommand(), booksImportsCommand(), booksUndoCommand(), booksDraftsCommand(), booksApproveCommand(), booksDiscardCommand(),
-		booksLotsCommand(), booksReviewCommand(), booksSuggestCommand(), booksFlagsCommand(), booksDeliverCommand(), booksExportCommand(),
+		booksTradesCommand(), booksLotsCommand(), booksReviewCommand(), booksSuggestCommand(), booksFlagsCommand(), booksDeliverCommand(), booksExportCommand(),
 	)
 	return []*cobra.Command{parent}
 }

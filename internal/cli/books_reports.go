@@ -28,6 +28,24 @@ func booksLotsCommand() *cobra.Command {
 	})
 }
 
+func booksTradesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "trades [SYMBOL]", Short: "List trades, each with the imports and rows that tell of it",
+		Example: "  outcry books trades AAPL --year 2026", Args: cobra.MaximumNArgs(1),
+		RunE: withBooks(func(cmd *cobra.Command, args []string, b openBooks) error {
+			view, err := b.View(cmd.Context())
+			if err != nil {
+				return err
+			}
+			selected := booksSelection(cmd, args)
+			trades := report.TradesOf(view.LedgerFor(selected.Account), selected)
+			return showBooks(cmd, trades, trades.String())
+		}),
+	}
+	cmd.Flags().Int("year", 0, "only that year's trades")
+	return withAccountFlag(cmd)
+}
+
 func booksReviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "review [SYMBOL]", Short: "Take in the inbox, then show open calls, premium and realised gains",

@@ -30,7 +30,7 @@ const (
 // position through zero gives two.
 type Trade struct {
 	ID       string         `json:"id"`
-	ActionID string         `json:"action_id"`
+	ActionID string         `json:"action_id,omitempty"`
 	Account  record.Account `json:"account"`
 	Date     market.Date    `json:"date"`
 	Action   Action         `json:"action"`
@@ -78,14 +78,12 @@ func (r *replay) newTrade(h *Holding, entry *record.Entry, action Action, short 
 		ID: entry.Stated().TradeID, Account: h.Account, Date: r.today, Action: action, Symbol: entry.Symbol,
 		Contract: contract, Written: isOption && short, Quantity: quantity, Amount: amount, Entry: entry,
 	}
-	if t.ID == "" {
-		// Only written options are numbered as the tracker's, so that its ids have no gaps.
-		prefix := "OTH"
-		if t.Written {
-			prefix = "TRD"
-		}
-		t.ID = r.ids.next(prefix, r.today)
-		t.ActionID = "ACT" + t.ID[len(prefix):]
+	// Only written options are numbered as the tracker's, so that its ids have no gaps.
+	if t.ID == "" && t.Written {
+		t.ID = r.ids.next("TRD", r.today)
+		t.ActionID = "ACT" + t.ID[len("TRD"):]
+	} else if t.ID == "" {
+		t.ID = r.ids.next("OTH", r.today)
 	}
 	t.ActionID = cmp.Or(entry.Stated().ActionID, t.ActionID)
 	if conditions, archived := r.options.Conditions[ContractDay{entry.Symbol, r.today}]; archived {
