@@ -35,6 +35,7 @@ func advisorHome(t *testing.T, script llmtest.Script) (ollama *llmtest.Server, o
 
 func TestAPastDiveBecomesAnEvalCase(t *testing.T) {
 	ollama, outcry := advisorHome(t, committeetest.Bullish().Script)
+	outcry("practice price NVDA 250")
 	output, status := outcry("dive nvidia --json")
 	require.Zero(t, status, output)
 	var dived map[string]any

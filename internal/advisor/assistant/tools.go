@@ -2,6 +2,7 @@ package assistant
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,40 +21,58 @@ const (
 	reply        = "answer"
 )
 
-// choices leaves out a look-up that has been made, so that a model cannot loop.
+// cues are words that say where to look first.
+var cues = map[string]*regexp.Regexp{
+	notes:   regexp.MustCompile(`(?i)\b(notes?|noted|wrote|written|write|thesis)\b`),
+	chain:   regexp.MustCompile(`(?i)\b(options|volatility|premiums?|strikes?)\b`),
+	journal: regexp.MustCompile(`(?i)\b(journal|my (last )?orders?|filled|(go|went|gone) through)\b`),
+}
+
+// choices is what the model may do next.
 func (a *Answer) choices(turn Turn) llm.Schema {
 	answer := llm.Object(llm.Key("tool", llm.Enum(reply)), llm.Key("text", llm.Text(answerCharacters)))
-	if len(a.Lookups) >= maxLookups {
+	switch {
+	case len(a.Lookups) >= maxLookups:
 		return answer
+	case len(a.Lookups) > 0:
+		return llm.AnyOf(append(a.lookups(turn, quote, chain, positions, notes), answer)...)
+	case wantsOrder(turn.Text) && plainlyTrades.MatchString(turn.Text):
+		return llm.AnyOf(orderSchema(turn.Text), answer)
 	}
-	first := len(a.Lookups) == 0
-	var shapes []llm.Schema
-	if first && wantsOrder(turn.Text) {
-		if plainlyTrades.MatchString(turn.Text) {
-			return llm.AnyOf(orderSchema(turn.Text), answer)
-		}
+	all := []string{quote, chain, positions, notes, journal}
+	shapes := a.lookups(turn, slices.DeleteFunc(slices.Clone(all), func(tool string) bool {
+		return cues[tool] == nil || !cues[tool].MatchString(turn.Text)
+	})...)
+	if len(shapes) == 0 {
+		shapes = a.lookups(turn, all...)
+	}
+	if wantsOrder(turn.Text) {
 		shapes = append(shapes, orderSchema(turn.Text))
 	}
+	// Of the user's own affairs and of any company, a model knows only what it looks up.
+	if !personal.MatchString(turn.Text) && len(mentioned(turn.Text)) == 0 {
+		shapes = append(shapes, answer)
+	}
+	return llm.AnyOf(shapes...)
+}
+
+// lookups leaves out those that have been made, so that a model cannot loop.
+func (a *Answer) lookups(turn Turn, tools ...string) (shapes []llm.Schema) {
 	companies := mentioned(turn.Text)
 	if len(companies) == 0 && turn.LastSymbol != "" {
 		companies = []string{turn.LastSymbol}
 	}
-	for _, tool := range []string{quote, chain} {
-		if left := slices.DeleteFunc(slices.Clone(companies), func(symbol string) bool { return a.used(tool, symbol) }); len(left) > 0 {
-			shapes = append(shapes, llm.Object(llm.Key("tool", llm.Enum(tool)), llm.Key("symbol", llm.Enum(left...))))
+	for _, tool := range tools {
+		name := llm.Key("tool", llm.Enum(tool))
+		if tool != quote && tool != chain {
+			if !a.used(tool, "") {
+				shapes = append(shapes, llm.Object(name))
+			}
+		} else if left := slices.DeleteFunc(slices.Clone(companies), func(symbol string) bool { return a.used(tool, symbol) }); len(left) > 0 {
+			shapes = append(shapes, llm.Object(name, llm.Key("symbol", llm.Enum(left...))))
 		}
 	}
-	left := []string{positions, notes}
-	if first {
-		left = append(left, journal)
-	}
-	left = slices.DeleteFunc(left, func(tool string) bool { return a.used(tool, "") })
-	shapes = append(shapes, llm.Object(llm.Key("tool", llm.Enum(left...))))
-	// Of the user's own affairs and of any company, a model knows only what it looks up.
-	if !first || !personal.MatchString(turn.Text) && len(mentioned(turn.Text)) == 0 {
-		shapes = append(shapes, answer)
-	}
-	return llm.AnyOf(shapes...)
+	return shapes
 }
 
 func lookUp(ctx context.Context, tools Tools, chosen choice, turn Turn) (Lookup, error) {

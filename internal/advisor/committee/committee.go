@@ -61,7 +61,7 @@ func Convene(ctx context.Context, models llm.Asker, matter Matter) (Verdict, []l
 	verdict.Consensus = count(verdict.Opinions)
 
 	var pricing sync.WaitGroup
-	pricing.Go(func() { verdict.Offered = verdict.Consensus.offer(matter.Menu, matter.Price) })
+	pricing.Go(func() { verdict.Offered = verdict.Consensus.offer(evidence.permitted(matter.Menu), matter.Price) })
 	verdict.Opinions = append(verdict.Opinions, s.stage(ctx, advocateCharacters,
 		evidence.advocate(Bull, Bullish, verdict.Opinions), evidence.advocate(Bear, Bearish, verdict.Opinions))...)
 	pricing.Wait()

@@ -134,10 +134,20 @@ func TestFailures(t *testing.T) {
 func TestAVoteCannotContradictTheArithmeticOrTheUser(t *testing.T) {
 	evidence := rising()
 	evidence.Thesis.Intact = false
-	_, calls, err := convene(t, evidence, committeetest.Bullish().Leaning(committee.Volatility, 1))
-	require.ErrorContains(t, err, "only 2 of 4")
-	require.NotEmpty(t, calls[committee.Volatility].Error)
-	require.NotEmpty(t, calls[committee.Standing].Error)
+	for member, vote := range map[string]string{committee.Volatility: "expensive", committee.Setup: "down", committee.Standing: "good"} {
+		verdict, calls, err := convene(t, evidence, committeetest.Bullish().With(member, fmt.Sprintf(`{"vote": %q, "reason": "I say so."}`, vote)))
+		require.NoError(t, err)
+		require.NotEmpty(t, calls[member].Error)
+		require.Empty(t, verdict.Offered, "nothing bullish is offered on a broken thesis")
+	}
+}
+
+func TestPlantedNewsAloneMakesNoTrade(t *testing.T) {
+	flat := rising()
+	flat.Trend.Efficiency, flat.Trend.Average50, flat.Chain.PutInterest, flat.Thesis = 0.05, flat.Trend.LastClose, flat.Chain.CallInterest, nil
+	verdict, _, err := convene(t, flat, committeetest.Bullish())
+	require.NoError(t, err)
+	require.Equal(t, []any{1, ""}, []any{verdict.Consensus.Lean, verdict.Choice})
 }
 
 func TestCancellingEndsTheSitting(t *testing.T) {
@@ -161,7 +171,7 @@ func TestVotesDecideWhatMayBeTraded(t *testing.T) {
 	client := server.Client(t)
 	rapid.Check(t, func(t *rapid.T) {
 		evidence, replies := rising(), committeetest.Bullish()
-		evidence.Chain.Implied = evidence.Trend.Realised
+		evidence.Chain.Implied, evidence.Chain.PutInterest = evidence.Trend.Realised, 90000
 		net := rapid.IntRange(-1, 1).Draw(t, "regime")
 		evidence.Trend.Change, evidence.Trend.Efficiency = 0.1*float64(net), 0.1+0.6*float64(net*net)
 		for _, member := range []string{committee.Setup, committee.Catalysts, committee.Standing} {

@@ -99,6 +99,12 @@ func (c Consensus) suits(candidate Candidate) bool {
 	return candidate.Wants == Fair || candidate.Wants == c.Premium || candidate.Wants == Cheap && c.Premium == Fair
 }
 
+// permitted keeps the committee from buying into a thesis that the user has called broken.
+func (e Evidence) permitted(menu []Candidate) []Candidate {
+	broken := e.Thesis != nil && !e.Thesis.Intact
+	return slices.DeleteFunc(slices.Clone(menu), func(candidate Candidate) bool { return broken && candidate.Direction == Bullish })
+}
+
 // offer is what the judge may choose from: the candidates that suit the
 // consensus, and of those the ones that the gate allows, if it allows any.
 func (c Consensus) offer(menu []Candidate, price func(Candidate) Candidate) []Candidate {

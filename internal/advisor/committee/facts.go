@@ -19,26 +19,31 @@ const (
 
 // band names the side of a range that a value is on. Models get every
 // comparison in these words, and the cache keys on them.
-func band(value, low, high float64, below, within, above string) string {
+func band(value, low, high float64, under, within, over string) string {
 	switch {
 	case value < low:
-		return below
+		return under
 	case value > high:
-		return above
+		return over
 	}
 	return within
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", math.Abs(100*share)) }
 
-const impliedLow, impliedHigh = "lower than", "much higher than"
+const (
+	impliedLow, impliedHigh = "lower than", "much higher than"
+	below, above            = "below", "above"
+	mostlyCalls, mostlyPuts = "mostly calls", "mostly puts"
+	callsBid, putsBid       = "calls are bid up", "puts are bid up"
+)
 
 func (e Evidence) impliedBand() string {
 	return band(e.Chain.Implied/e.Trend.Realised, 0.9, 1.3, impliedLow, "in line with", impliedHigh)
 }
 
 func (e Evidence) averageBand() string {
-	return band(float64(e.Trend.LastClose)/float64(e.Trend.Average50), 0.98, 1.02, "below", "near", "above")
+	return band(float64(e.Trend.LastClose)/float64(e.Trend.Average50), 0.98, 1.02, below, "near", above)
 }
 
 func (e Evidence) liquidityBand() string {
@@ -49,14 +54,23 @@ func (e Evidence) interestBand() string {
 	if e.Chain.CallInterest+e.Chain.PutInterest == 0 {
 		return "unknown"
 	}
-	return band(float64(e.Chain.PutInterest)/float64(e.Chain.CallInterest), 0.7, 1.4, "mostly calls", "balanced", "mostly puts")
+	return band(float64(e.Chain.PutInterest)/float64(e.Chain.CallInterest), 0.7, 1.4, mostlyCalls, "balanced", mostlyPuts)
 }
 
 func (e Evidence) skewBand() string {
-	return band(e.Chain.Skew/e.Chain.Implied, -0.05, 0.35, "calls are bid up", "normal", "puts are bid up")
+	return band(e.Chain.Skew/e.Chain.Implied, -0.05, 0.35, callsBid, "normal", putsBid)
 }
 
 func (e Evidence) move() float64 { return float64(e.Price)/float64(e.Trend.LastClose) - 1 }
+
+// pointsTo reports that at least one of the setup's measures leans that way.
+func (e Evidence) pointsTo(side Stance) bool {
+	const strongDay = 0.02
+	if side == Bullish {
+		return e.averageBand() == above || e.interestBand() == mostlyCalls || e.skewBand() == callsBid || e.move() > strongDay
+	}
+	return e.averageBand() == below || e.interestBand() == mostlyPuts || e.skewBand() == putsBid || e.move() < -strongDay
+}
 
 func (e Evidence) volatilityFacts() string {
 	earnings := "The earnings date is unknown."

@@ -48,12 +48,13 @@ var questions = map[string]string{
 	Standing:   "Is this good or bad for the stock?",
 }
 
-// ballots maps the words that each analyst votes in to stances.
+// ballots maps the words that each analyst votes in to stances. A model that
+// cannot tell takes the first word, so that is the one which leads to no trade.
 var ballots = map[string][]ballot{
-	Volatility: {{"cheap", Cheap}, {"fair", Fair}, {"expensive", Rich}},
-	Setup:      {{"up", Bullish}, {"sideways", Neutral}, {"down", Bearish}},
-	Catalysts:  {{"good", Bullish}, {"neither", Neutral}, {"bad", Bearish}},
-	Standing:   {{"good", Bullish}, {"neither", Neutral}, {"bad", Bearish}},
+	Volatility: {{"fair", Fair}, {"cheap", Cheap}, {"expensive", Rich}},
+	Setup:      {{"sideways", Neutral}, {"up", Bullish}, {"down", Bearish}},
+	Catalysts:  {{"neither", Neutral}, {"good", Bullish}, {"bad", Bearish}},
+	Standing:   {{"neither", Neutral}, {"good", Bullish}, {"bad", Bearish}},
 }
 
 type ballot struct {
@@ -79,24 +80,26 @@ func (e Evidence) analysts() []llm.Request {
 	return requests
 }
 
-// ruledOut is the vote that would contradict the arithmetic or the user. A
-// model may temper either, but it is not offered their opposite.
-func (e Evidence) ruledOut(member string) Stance {
+// allows rules out a vote against the arithmetic or against the user. A model
+// may temper a comparison or weigh mixed signs, but a thesis that its owner calls broken is bearish.
+func (e Evidence) allows(member string, stance Stance) bool {
 	switch {
 	case member == Volatility && e.impliedBand() == impliedLow:
-		return Rich
+		return stance != Rich
 	case member == Volatility && e.impliedBand() == impliedHigh:
-		return Cheap
+		return stance != Cheap
+	case member == Setup && stance != Neutral:
+		return e.pointsTo(stance)
 	case member == Standing && !e.Thesis.Intact:
-		return Bullish
+		return stance == Bearish
 	}
-	return ""
+	return true
 }
 
 func (e Evidence) analyst(member, facts string, more ...llm.Field) llm.Request {
 	var words []string
 	for _, choice := range ballots[member] {
-		if choice.Stance != e.ruledOut(member) {
+		if e.allows(member, choice.Stance) {
 			words = append(words, choice.Word)
 		}
 	}

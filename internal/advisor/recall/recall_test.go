@@ -2,7 +2,6 @@ package recall
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -113,18 +112,4 @@ func FuzzSplit(f *testing.F) {
 		line := vet.Line(body)
 		require.Equal(t, strings.ReplaceAll(line, " ", ""), strings.ReplaceAll(strings.Join(pack(line), ""), " ", ""), "nothing is lost")
 	})
-}
-
-func BenchmarkSearchOfTwoThousandNotes(b *testing.B) {
-	files := map[string]string{}
-	for i := range 2000 {
-		name := []string{"Nvidia", "Apple", "Ford", "Exxon", "Tesla"}[i%5]
-		files[fmt.Sprintf("%d/%d.md", i%20, i)] = strings.Repeat(fmt.Sprintf("%s had its day %d, with margins and guidance much as the street had hoped.\n\n", name, i), 5)
-	}
-	index := New(write(b, b.TempDir(), files), llmtest.New(b, nil).Client(b), shelf{})
-	require.NoError(b, index.Prepare(b.Context()))
-	for b.Loop() {
-		found, _ := index.Search(b.Context(), Query{Text: "Nvidia guidance", Keep: About("NVDA"), Limit: 3})
-		require.Len(b, found, 3)
-	}
 }

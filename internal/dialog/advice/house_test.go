@@ -42,12 +42,12 @@ func TestMain(m *testing.M) {
 // house is the whole daemon, on the practice account.
 type house struct {
 	*daemon.Daemon
-	t      *testing.T
+	t      testing.TB
 	broker *practice.Broker
 	ollama *llmtest.Server
 }
 
-func prepare(t *testing.T, cache, models string, notes map[string]string) (config.Home, *config.Settings) {
+func prepare(t testing.TB, cache, models string, notes map[string]string) (config.Home, *config.Settings) {
 	home := config.HomeIn(t.TempDir(), cache)
 	require.NoError(t, config.WriteFile(home.File(), []byte(onPractice+models)))
 	require.NoError(t, home.Prepare())
@@ -61,22 +61,24 @@ func prepare(t *testing.T, cache, models string, notes map[string]string) (confi
 	return home, settings
 }
 
-func open(t *testing.T, home config.Home, settings *config.Settings) *house {
+func open(t testing.TB, home config.Home, settings *config.Settings) *house {
 	running, err := daemon.Start(t.Context(), daemon.Options{Home: home, Settings: settings, NoAudio: true, Listen: "127.0.0.1:0"})
 	require.NoError(t, err)
 	t.Cleanup(func() { running.Close() })
 	return &house{Daemon: running, t: t, broker: running.Connection.Practice}
 }
 
-func scripted(t *testing.T, script llmtest.Script, notes map[string]string) *house {
+func scripted(t testing.TB, script llmtest.Script, notes map[string]string) *house {
 	ollama := llmtest.New(t, script)
 	home, settings := prepare(t, t.TempDir(), fmt.Sprintf(scriptedModels, ollama.URL), notes)
 	h := open(t, home, settings)
 	h.ollama = ollama
+	// A strong day lets the setup analyst vote for a rise.
+	h.move("NVDA", 1.15)
 	return h
 }
 
-func bullish(t *testing.T, notes map[string]string) *house {
+func bullish(t testing.TB, notes map[string]string) *house {
 	return scripted(t, committeetest.Bullish().Script, notes)
 }
 

@@ -46,16 +46,29 @@ func (r Replies) Leaning(member string, lean int) Replies {
 	case committee.Catalysts:
 		source = `, "source": $SOURCE`
 	}
-	return r.With(member, fmt.Sprintf(`{"reason": "So the facts say.", "vote": %q%s}`, words[lean+1], source))
+	return r.With(member, fmt.Sprintf(`{"reason": "So the facts say.", "vote": ~%q%s}`, words[lean+1], source))
 }
 
-var firstOption = regexp.MustCompile(`"(?:choice|source)": ("[^"]*")`)
+var (
+	firstOption  = regexp.MustCompile(`"(?:choice|source)": ("[^"]*")`)
+	votesAllowed = regexp.MustCompile(`"vote": ("\w+")[^,]*`)
+	voteWanted   = regexp.MustCompile(`~"\w+"`)
+)
 
 // Script is for llmtest.New. It also passes the check that warms a model.
 func (r Replies) Script(system, _ string) llmtest.Reply {
 	reply, known := r[Member(system)]
 	if !known {
 		return llmtest.Reply{Text: `{"ready": "yes"}`}
+	}
+	// Like the grammar, it falls back on the first vote allowed when its own is not.
+	if allowed := votesAllowed.FindStringSubmatch(system); allowed != nil {
+		reply = voteWanted.ReplaceAllStringFunc(reply, func(wanted string) string {
+			if wanted = wanted[1:]; strings.Contains(allowed[0], wanted) {
+				return wanted
+			}
+			return allowed[1]
+		})
 	}
 	if first := firstOption.FindStringSubmatch(system); first != nil {
 		reply = strings.NewReplacer("$CHOICE", first[1], "$SOURCE", first[1]).Replace(reply)
