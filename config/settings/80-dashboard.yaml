@@ -15,5 +15,5 @@ watch:
   # A shell command of your own, run once for each notice with its text on
   # standard input. For example: mail -s Outcry me@example.com
   notify: ""
-  # The notices that it gets. The others are order, position, health, job, warning and news.
+  # The notices that it gets. The others are order, position, health, job, robo, warning and news.
   notify_on: [fill, stuck_exit, halt, assignment, restart, alarm, alert]

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +15,9 @@ import (
 
 const (
 	maxAlerts = 100
-	// tightQuote is the width, as a share of the price, up to which a midpoint is believed.
-	tightQuote = 0.005
+	// tightQuote is the width, as a share of the price, up to which a midpoint may fire an alert.
+	// Up to firmQuote it is still fit to call the price.
+	tightQuote, firmQuote = 0.005, 0.03
 	// plausible is the factor within which a level must lie to be one reading of a spoken number.
 	plausible = 3
 )
@@ -63,17 +65,18 @@ func (w *Watcher) TellAlerts() Account {
 
 // Plausible reports whether a reading of an alert has a level anywhere near the stock's price.
 func (w *Watcher) Plausible(reading intent.Slots) bool {
-	price, err := w.price(reading.Symbol)
+	quote, err := w.spots.Get(reading.Symbol)
+	price := cmp.Or(quote.Bid, quote.Ask)
 	return err == nil && (reading.Level == 0 || reading.Level < price*plausible && price < reading.Level*plausible)
 }
 
 // SetAlert sets one on a level, or on a move from the present price.
 func (w *Watcher) SetAlert(ctx context.Context, asked intent.Slots) (string, error) {
-	price, err := w.price(asked.Symbol)
+	quote, err := w.quote(asked.Symbol)
 	if err != nil {
 		return "", err
 	}
-	alert, err := alertFor(asked, price)
+	alert, err := alertFor(asked, quote)
 	if err != nil {
 		return "", err
 	}
@@ -85,12 +88,18 @@ func (w *Watcher) SetAlert(ctx context.Context, asked intent.Slots) (string, err
 		return "", fmt.Errorf("%d alerts are already set; cancel one first", maxAlerts)
 	}
 	_, err = w.edit(ctx, `INSERT INTO alerts (symbol, below, above, condition) VALUES (?, ?, ?, ?)`, alert.Symbol, alert.Below, alert.Above, alert.Condition)
-	return fmt.Sprintf("I will tell you if %s It is at %s.", alert, price.Dollars()), err
+	text := "I will tell you if " + alert.String()
+	if firm(quote) && asked.Level > 0 {
+		text += " It is at " + quote.Mid().Dollars() + "."
+	}
+	return text, err
 }
 
-func alertFor(asked intent.Slots, price market.Price) (Alert, error) {
-	alert := Alert{Symbol: asked.Symbol}
+func alertFor(asked intent.Slots, quote market.Quote) (Alert, error) {
+	alert, price := Alert{Symbol: asked.Symbol}, quote.Mid()
 	switch share := float64(asked.Percent); {
+	case !firm(quote) && (asked.Level == 0 || asked.Direction == ""):
+		return alert, fmt.Errorf("%s has no firm price to measure from just now; say above or below a price", asked.Symbol)
 	case asked.Level > 0 && (asked.Direction == intent.Down || asked.Direction == "" && asked.Level < price):
 		alert.Below, alert.Condition = asked.Level, "drops below "+asked.Level.Dollars()
 	case asked.Level > 0:
@@ -110,7 +119,7 @@ func alertFor(asked intent.Slots, price market.Price) (Alert, error) {
 		}
 		alert.Condition = fmt.Sprintf("%s %s from %s", verb, asked.Percent, price.Dollars())
 	}
-	if alert.reachedBy(market.Quote{Bid: price, Ask: price}) {
+	if alert.reachedBy(quote) {
 		return alert, fmt.Errorf("%s is already there, at %s, so no alert was set", asked.Symbol, price.Dollars())
 	}
 	return alert, nil
@@ -129,17 +138,29 @@ func (w *Watcher) CancelAlerts(ctx context.Context, which intent.Slots) (string,
 	return "Cancelled " + report.Count(int(removed), "alert") + ".", err
 }
 
-// price asks for a stock's quote now.
-func (w *Watcher) price(symbol string) (market.Price, error) {
+// quote asks for a stock's now. Outside market hours it may be one-sided.
+func (w *Watcher) quote(symbol string) (market.Quote, error) {
 	quotes, err := w.options.Feed.Quotes([]string{symbol})
-	quote := quotes[symbol]
-	if !quote.TwoSided() {
-		return 0, errors.Join(err, fmt.Errorf("there is no quote for %s just now", symbol))
+	quote, listed := quotes[symbol]
+	if !listed {
+		return quote, cmp.Or(err, fmt.Errorf("there is no quote for %s", symbol))
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.quotes[symbol] = quote
-	return quote.Mid(), nil
+	w.keep(quotes)
+	return quote, nil
+}
+
+func firm(quote market.Quote) bool {
+	return quote.TwoSided() && quote.Width() <= quote.Mid().Scale(firmQuote)
+}
+
+func (w *Watcher) keep(quotes map[string]market.Quote) {
+	w.update(func() {
+		for symbol, quote := range quotes {
+			if firm(quote) {
+				w.quotes[symbol] = quote
+			}
+		}
+	})
 }
 
 func (w *Watcher) lookAtQuotes(ctx context.Context, round int) {
@@ -155,13 +176,7 @@ func (w *Watcher) lookAtQuotes(ctx context.Context, round int) {
 	}
 	// The desk tells of a feed that is down. What could be read is still good.
 	quotes, _ := w.options.Feed.Quotes(distinct(names))
-	w.update(func() {
-		for symbol, quote := range quotes {
-			if quote.TwoSided() {
-				w.quotes[symbol] = quote
-			}
-		}
-	})
+	w.keep(quotes)
 	for _, alert := range alerts {
 		if quote := quotes[alert.Symbol]; alert.reachedBy(quote) {
 			w.fire(ctx, alert, quote.Mid())

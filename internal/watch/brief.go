@@ -36,7 +36,7 @@ func (w *Watcher) Brief(ctx context.Context) Account {
 	}
 	lead := fmt.Sprintf("Your %s account is at %s, %s today, with %s and %s. %s",
 		snapshot.Account, market.Dollars(snapshot.Equity.Round(0)), gain(snapshot.DayProfit),
-		report.Count(len(snapshot.Positions), "position"), report.Count(len(snapshot.Orders), "working order"), hours(snapshot))
+		some(len(snapshot.Positions), "position"), some(len(snapshot.Orders), "working order"), hours(snapshot))
 	var items []string
 	if snapshot.Halted {
 		items = append(items, "Trading is halted: "+snapshot.HaltReason+".")
@@ -61,6 +61,13 @@ func (w *Watcher) Brief(ctx context.Context) Account {
 		items = append(items, "In the news: "+headline(headlines[0]))
 	}
 	return Account{Lead: lead, Items: items, Data: map[string]any{"warnings": warnings, "movers": movers}}
+}
+
+func some(count int, noun string) string {
+	if count == 0 {
+		return "no " + noun + "s"
+	}
+	return report.Count(count, noun)
 }
 
 func gain(amount decimal.Decimal) string {

@@ -69,16 +69,15 @@ func (w *Watcher) readNews(symbol string) (items, unseen []market.News, err erro
 		return nil, nil, fmt.Errorf("the news could not be read: %w", err)
 	}
 	w.update(func() {
-		unseen = slices.DeleteFunc(slices.Clone(items), func(item market.News) bool {
+		kept := func(item market.News) bool {
 			return slices.ContainsFunc(w.headlines, func(seen market.News) bool { return seen.ID == item.ID })
-		})
+		}
+		unseen = slices.DeleteFunc(slices.Clone(items), kept)
 		w.headlines = append(w.headlines, unseen...)
 		slices.SortStableFunc(w.headlines, func(a, b market.News) int { return b.At.Compare(a.At) })
 		w.headlines = w.headlines[:min(len(w.headlines), maxHeadlines)]
 		// What is too old to be kept would otherwise be new each time.
-		unseen = slices.DeleteFunc(unseen, func(item market.News) bool {
-			return !item.At.After(w.headlines[len(w.headlines)-1].At) && len(w.headlines) == maxHeadlines
-		})
+		unseen = slices.DeleteFunc(unseen, func(item market.News) bool { return !kept(item) })
 	})
 	return items, unseen, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"outcry/internal/events"
 	"outcry/internal/notes/yamldoc"
+	"outcry/internal/robo"
 )
 
 // The kinds of notice that only this package gives.
@@ -19,7 +20,7 @@ const mostWarnDays = 30
 
 var noticeKinds = []string{
 	events.KindFill, events.KindStuckExit, events.KindHalt, events.KindAssignment, events.KindRestart, events.KindAlarm,
-	events.KindAlert, events.KindOrder, events.KindPosition, events.KindHealth, events.KindJob, KindWarning, KindNews,
+	events.KindAlert, events.KindOrder, events.KindPosition, events.KindHealth, events.KindJob, robo.KindRobo, KindWarning, KindNews,
 }
 
 // Settings is the section "watch".

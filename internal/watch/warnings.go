@@ -38,7 +38,11 @@ func (w *Watcher) warn(ctx context.Context) {
 		return
 	}
 	for _, warning := range warnings {
-		if first, _ := w.change(ctx, `INSERT OR IGNORE INTO warned VALUES (?)`, warning.key); first > 0 {
+		if w.warned[warning.key] || ctx.Err() != nil {
+			continue
+		}
+		w.warned[warning.key] = true
+		if first, err := w.change(context.WithoutCancel(ctx), `INSERT OR IGNORE INTO warned VALUES (?)`, warning.key); first > 0 || err != nil {
 			w.announce(ctx, KindWarning, warning.Symbol, warning.Text)
 		}
 	}
@@ -207,9 +211,9 @@ func (w *Watcher) moneyness(days outlook, options ...market.Contract) string {
 		return ""
 	}
 	stock := options[0].Underlying()
-	spot, err := w.spots.Get(stock)
-	switch {
-	case err != nil:
+	quote, err := w.spots.Get(stock)
+	switch spot := quote.Mid(); {
+	case err != nil || !firm(quote):
 		return ""
 	case options[0].Intrinsic(spot) > 0:
 		return fmt.Sprintf("With %s at %s it is in the money.", stock, spot.Dollars())

@@ -67,7 +67,9 @@ type Watcher struct {
 	started   time.Time
 	dailyBars fresh.Cache[barsKey, []market.Bar]
 	dividends fresh.Cache[dayKey, []market.Dividend]
-	spots     fresh.Cache[string, market.Price]
+	spots     fresh.Cache[string, market.Quote]
+	// warned is the keys of the warnings given since the start. Only WatchDays uses it.
+	warned map[string]bool
 	// changing orders changes to the journal, so that mu is never held over a write.
 	changing sync.Mutex
 
@@ -88,10 +90,13 @@ type dayKey struct {
 
 // Open reads the watchlist and the alerts. If it cannot, the Watcher starts without them.
 func Open(ctx context.Context, options Options) (*Watcher, error) {
-	w := &Watcher{options: options, started: options.Snapshot().Clock.Now, quotes: map[string]market.Quote{}, closes: map[dayKey]market.Price{}}
+	w := &Watcher{
+		options: options, started: options.Snapshot().Clock.Now,
+		warned: map[string]bool{}, quotes: map[string]market.Quote{}, closes: map[dayKey]market.Price{},
+	}
 	w.dailyBars.MaxAge, w.dailyBars.Load = 12*time.Hour, w.loadDailyBars
 	w.dividends.MaxAge, w.dividends.Load = 12*time.Hour, w.loadDividends
-	w.spots.MaxAge, w.spots.Load = options.Every*warnEvery/2, w.price
+	w.spots.MaxAge, w.spots.Load = options.Every*warnEvery/2, w.quote
 	if options.Journal == nil {
 		return w, nil
 	}
@@ -113,7 +118,7 @@ func (w *Watcher) WatchDays(ctx context.Context) error {
 		if round%newsEvery == 1 {
 			w.followNews(ctx, round/newsEvery)
 		}
-		w.learnOneClose()
+		w.learnOneClose(round)
 	})
 	return nil
 }

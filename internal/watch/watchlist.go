@@ -70,8 +70,9 @@ func (w *Watcher) Watch(ctx context.Context, symbol string) (string, error) {
 	if len(w.Watchlist()) >= maxWatched {
 		return "", fmt.Errorf("the watchlist is full at %d names; remove one first", maxWatched)
 	}
-	// With the market closed there may be no price, and the name is still worth watching.
-	_, _ = w.price(symbol)
+	if _, err := w.quote(symbol); err != nil {
+		return "", err
+	}
 	added, err := w.edit(ctx, `INSERT OR IGNORE INTO watchlist VALUES (?)`, symbol)
 	if added == 0 {
 		return symbol + " is already on your watchlist.", err
@@ -124,11 +125,7 @@ func (w *Watcher) Screen(ctx context.Context) (Account, error) {
 			problems = append(problems, fmt.Sprintf("%s was not screened: %s.", row.Symbol, result.Problem))
 		}
 	}
-	found := "no entry signal"
-	if len(signals) > 0 {
-		found = report.Count(len(signals), "entry signal")
-	}
-	lead := fmt.Sprintf("Screened %s as of the last close: %s.", report.Count(len(rows)-len(problems), "name"), found)
+	lead := fmt.Sprintf("Screened %s as of the last close: %s.", report.Count(len(rows)-len(problems), "name"), some(len(signals), "entry signal"))
 	return Account{Lead: lead, Items: slices.Concat(signals, problems), Data: results}, nil
 }
 
@@ -159,7 +156,7 @@ func (w *Watcher) loadDailyBars(key barsKey) ([]market.Bar, error) {
 }
 
 // learnOneClose fills in the watchlist's closing prices, one call a round.
-func (w *Watcher) learnOneClose() {
+func (w *Watcher) learnOneClose(round int) {
 	today := w.today()
 	w.mu.Lock()
 	maps.DeleteFunc(w.closes, func(key dayKey, _ market.Price) bool { return key.today != today })
@@ -168,7 +165,8 @@ func (w *Watcher) learnOneClose() {
 	if len(unknown) == 0 {
 		return
 	}
-	bars, err := w.history(unknown[0])
+	symbol := unknown[round%len(unknown)]
+	bars, err := w.history(symbol)
 	if err != nil {
 		return
 	}
@@ -176,7 +174,7 @@ func (w *Watcher) learnOneClose() {
 	if len(bars) > 0 {
 		last = bars[len(bars)-1].Close
 	}
-	w.update(func() { w.closes[dayKey{unknown[0], today}] = last })
+	w.update(func() { w.closes[dayKey{symbol, today}] = last })
 }
 
 // Account is an answer that may be too long to listen to in full.

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	strikesEachSide = 12
+	strikesEachSide = 9
 	weekliesOffered = 5
 	monthsOffered   = 6
 	// fewestDaysOut keeps the chain that is shown first away from the week of expiry.

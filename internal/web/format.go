@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"math"
@@ -26,8 +27,11 @@ var formats = template.FuncMap{
 	"second": func(at time.Time) string { return at.In(market.NewYork).Format("Jan 2, 15:04:05") },
 	"moment": moment, "day": day, "took": took, "gigabytes": func(bytes int64) string { return fmt.Sprintf("%.1f GB", float64(bytes)/(1<<30)) },
 	"words": words, "sentence": func(text any) string { return dialog.Sentence(fmt.Sprint(text)) }, "count": report.Count,
-	"term": report.TermName, "join": strings.Join, "tabular": func(text string) bool { return strings.Contains(text, "\n") && strings.Contains(text, "  ") },
-	"list": func(items ...any) []any { return items },
+	"term": report.TermName, "join": strings.Join, "check": checkName,
+	"tabular":   func(text string) bool { return strings.Contains(text, "\n") && strings.Contains(text, "  ") },
+	"firstLine": func(text string) string { first, _, _ := strings.Cut(text, "\n"); return first },
+	"numeric":   func(text string) bool { return strings.Trim(text, "$%.,0123456789") == "" },
+	"list":      func(items ...any) []any { return items },
 }
 
 // money keeps the cents of a whole amount, so that a column lines up.
@@ -124,3 +128,13 @@ func took(length time.Duration) string {
 func words(code any) string {
 	return strings.TrimSuffix(dialog.Sentence(strings.ReplaceAll(fmt.Sprint(code), "_", " ")), ".")
 }
+
+// checkNames are for the codes that name a fault, and would read wrongly beside a tick.
+var checkNames = map[string]string{
+	"account_blocked": "Account", "uncovered_short": "Short legs", "no_quote": "Quote", "no_borrowing": "Cash, no margin",
+	"quote_age": "Quote age, seconds", "bid_ask_width": "Bid-ask width", "collar": "Price collar", "tick": "Price step",
+	"min_days": "Days out, fewest", "max_days": "Days out, most", "min_price": "Lowest price", "spread_price": "Price",
+	"expiry_cutoff": "Cutoff", "order_rate": "Orders this minute", "orders_per_day": "Orders today", "underlying_exposure": "Stock exposure",
+}
+
+func checkName(code string) string { return cmp.Or(checkNames[code], words(code)) }

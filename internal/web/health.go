@@ -87,6 +87,7 @@ type healthPage struct {
 	Desk         *desk.Snapshot
 	State        dialog.State
 	Plan         *feed.Plan
+	BrokerFault  string
 	Journal      bool
 	Books        bool
 	Started      time.Time
@@ -103,6 +104,11 @@ func (s *Server) healthPage(_ context.Context, asked visit) (page, error) {
 		Models: s.sources.models.Peek(only{}), GPU: s.sources.gpu.Peek(only{}), Latencies: s.timings.summary(),
 	}
 	shown.Used, shown.Memory = int64(shown.GPU.Value.UsedMiB)<<20, int64(shown.GPU.Value.MemoryMiB)<<20
+	for _, block := range asked.desk.Blocks {
+		if block.Code == "unreconciled" {
+			shown.BrokerFault = dialog.Sentence(block.Observed)
+		}
+	}
 	for _, line := range slices.Backward(s.Dialog.Lines()) {
 		if notice, _ := line.Data.(events.Notice); (notice.Kind == events.KindHealth || notice.Kind == events.KindAlarm) && len(shown.Troubles) < troublesShown {
 			shown.Troubles = append(shown.Troubles, notice)

@@ -13,13 +13,18 @@ import (
 	"outcry/internal/voice/intent"
 )
 
-// steerPatience is how long a move that no screen has seen waits for one to open.
-const steerPatience = 2 * time.Minute
+const (
+	// steerPatience is how long a move that no screen has seen waits for one to open.
+	steerPatience = 2 * time.Minute
+	// turningPage is how long a screen may be gone between one page and the next.
+	turningPage = 3 * time.Second
+)
 
 // steering is where the conversation has sent the screens.
 type steering struct {
 	mu      sync.Mutex
 	screens int
+	leftAt  time.Time
 	// moves counts them. The last went to address, at that time.
 	moves   int
 	address string
@@ -43,7 +48,7 @@ func (s *steering) join() (followed int, leave func()) {
 	return followed, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.screens--
+		s.screens, s.leftAt = s.screens-1, time.Now()
 	}
 }
 
@@ -63,10 +68,10 @@ func (s *steering) move(address string) {
 	s.moves, s.address, s.at, s.seen = s.moves+1, address, time.Now(), false
 }
 
-func (s *steering) state() (chart chartView, screens int) {
+func (s *steering) state() (chart chartView, showing bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.chart, s.screens
+	return s.chart, s.screens > 0 || time.Since(s.leftAt) < turningPage
 }
 
 func (s *steering) showChart(chart chartView) {
@@ -124,7 +129,7 @@ func (s *Server) showSection(_ context.Context, turn *dialog.Turn) dialog.Reply 
 }
 
 func (s *Server) goTo(place destination, text string) dialog.Reply {
-	if _, screens := s.steering.state(); screens == 0 {
+	if _, showing := s.steering.state(); !showing {
 		text += " No screen is showing. Say open the dashboard."
 	}
 	return dialog.Reply{Text: text, Data: place}

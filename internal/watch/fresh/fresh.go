@@ -44,6 +44,8 @@ type entry[V any] struct {
 	// loading is closed when the load under way ends, and nil when there is none.
 	loading chan struct{}
 	lastAsk int
+	// outdated marks a load that began before the last Expire.
+	outdated bool
 }
 
 // Peek returns what is known now. If that is too old, a load starts in the background.
@@ -66,7 +68,7 @@ func (c *Cache[K, V]) Expire() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, each := range c.entries {
-		each.expires = time.Time{}
+		each.expires, each.outdated = time.Time{}, true
 	}
 }
 
@@ -78,7 +80,7 @@ func (c *Cache[K, V]) ask(key K) (known Answer[V], wait func() Answer[V]) {
 		return found.Answer, nil
 	}
 	if found.loading == nil {
-		found.loading = make(chan struct{})
+		found.loading, found.outdated = make(chan struct{}), false
 		go c.load(key, found)
 	}
 	loading := found.loading
@@ -113,6 +115,9 @@ func (c *Cache[K, V]) load(key K, into *entry[V]) {
 	into.Err, into.expires = err, time.Now().Add(min(c.MaxAge, retryAfter))
 	if err == nil {
 		into.Value, into.Known, into.expires = value, true, time.Now().Add(c.MaxAge)
+	}
+	if into.outdated {
+		into.expires = time.Time{}
 	}
 	close(into.loading)
 	into.loading = nil

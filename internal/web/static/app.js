@@ -37,7 +37,7 @@ addEventListener("change", (event) => event.target.type === "file" && event.targ
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "Escape") {
+  if (event.key === "Escape" && !document.querySelector(":popover-open")) {
     document.getElementById("cancel")?.click();
     if (event.target === box) box.blur();
   }

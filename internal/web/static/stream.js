@@ -5,6 +5,7 @@ const retryMillis = 500;
 // The daemon writes every second, so a longer silence is a dead connection.
 const silenceMillis = 6000;
 const offline = document.getElementById("offline");
+const pin = document.getElementById("pin");
 
 let request, clockOffset = 0;
 
@@ -60,7 +61,7 @@ function apply(update, arriving) {
   if (arriving) for (const scroller of [document.getElementById("page"), document.documentElement]) scroller.scrollTop = 0;
   dispatchEvent(new CustomEvent("update", { detail: update }));
   // The conversation does not take a form away from someone who is filling it in.
-  if (update.go && !document.activeElement.closest(".draft form")) go(update.go);
+  if (update.go && pin.ariaPressed !== "true" && !document.activeElement.closest(".draft form")) go(update.go);
 }
 
 function showOffline(advice) {
@@ -70,6 +71,7 @@ function showOffline(advice) {
   document.body.classList.toggle("stale", Boolean(advice));
 }
 
+pin.addEventListener("click", () => (pin.ariaPressed = pin.ariaPressed !== "true"));
 addEventListener("popstate", () => connect(true));
 document.addEventListener("visibilitychange", () => connect(false));
 connect(false);
