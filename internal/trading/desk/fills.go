@@ -134,6 +134,10 @@ func averagePrice(o *order, report market.Order) (net market.Price) {
 func (m *machine) adopt(report market.Order) *order {
 	why, positionID, intentID, ours := parseExitID(report.ClientID)
 	p := m.position(positionID)
+	if p == nil && why == protecting && !report.Status.Final() {
+		// The journal lost the position, and the user has had its shares managed again.
+		p = find(m.Positions, func(p *position) bool { return p.Managed && p.held() && p.Legs.Overlap(report.Legs) })
+	}
 	if !ours || p == nil || !p.Legs.Overlap(report.Legs) {
 		return nil
 	}
