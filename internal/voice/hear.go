@@ -82,8 +82,8 @@ func (v *Voice) lexicon() audio.Lexicon {
 	return lexicon
 }
 
-// neverGuessed are the intents that act with no read-back to catch a wrong guess, or that approve one.
-var neverGuessed = []intent.Intent{intent.Confirm, intent.Again, intent.Wake, intent.Mute, intent.Halt}
+// neverGuessed are the intents that act with no read-back to catch a wrong guess, that approve one, or that do away with them.
+var neverGuessed = []intent.Intent{intent.Confirm, intent.Again, intent.Wake, intent.Mute, intent.Halt, intent.AutopilotOn}
 
 func (v *Voice) judge(text string) audio.Verdict {
 	command := v.options.Route(text)
