@@ -136,3 +136,10 @@ func TestRidingARisingMarketIsNoEvidence(t *testing.T) {
 	require.Greater(t, result.T, 3.0)
 	require.Less(t, result.TimingT, 1.0)
 }
+
+func TestHoldingThroughAHugeRiseShowsNoTiming(t *testing.T) {
+	bars := walks.Walk{Seed: 3, Bars: 4000, Drift: 0.0012, Volatility: 0.02}.Path()
+	result := run(t, setupOf(t, backtest.Shares, stock(bars)), everyUpturn+"shares: {stop: none, target: none}")
+	require.Greater(t, result.Tally.Returns.T(0), 2.0)
+	require.InDelta(t, 0, result.Tally.TimingT(), 1.5)
+}

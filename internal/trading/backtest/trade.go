@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"errors"
+	"math"
 
 	"outcry/internal/market"
 	"outcry/internal/trading/strategy"
@@ -55,12 +56,22 @@ func (r *Replayer) trade(at *signal, rules *strategy.StructureRules) error {
 
 	last := int(p.track.steps[p.first+p.last])
 	grown := p.track.marks[p.first+p.last].Close.Float() / p.track.marks[p.first].Open.Float()
-	exposed := c.delta * float64(units) * (1 + grown) / 2 / r.ledger.equity.Float()
+	exposed := meanExposure(c.delta*float64(units)/r.ledger.equity.Float(), grown)
 	r.ledger.record(p.profit, last, exposed*r.drifts[at.track]*float64(p.last+1))
 	r.cash -= each * p.scale
 	r.holdings[at.track] = holding{through: last, comingBack: each*p.scale + p.profit}
 	r.log.add(&p)
 	return nil
+}
+
+// meanExposure is the average share of equity in a position that began at one
+// share and grew steadily by a factor, taking the equity with it.
+func meanExposure(share, grown float64) float64 {
+	equityGain := share * (grown - 1)
+	if grown == 1 || equityGain <= -1 {
+		return share
+	}
+	return math.Log1p(equityGain) / math.Log(grown)
 }
 
 func (c *course) covered() bool { return c.proposal.Structure == market.CoveredCall }
