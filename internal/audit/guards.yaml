@@ -206,7 +206,7 @@
   test: TestDailyLossTripsAndClearingItSetsANewBaseline
 - guard: a transfer is no loss
   file: trading/desk/day.go
-  code: 'day.Start.Add(line.Amount)'
+  code: 'day.Start.Add(amount)'
   without: 'day.Start'
   test: TestTransfersAreNeitherProfitNorLoss
 - guard: a suspend is a restart

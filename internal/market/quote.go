@@ -14,8 +14,13 @@ type Quote struct {
 // TwoSided reports a bid and an ask that are present and not crossed.
 func (q Quote) TwoSided() bool { return q.Bid > 0 && q.Ask >= q.Bid }
 
-// Mid is the midpoint.
-func (q Quote) Mid() Price { return (q.Bid + q.Ask) / 2 }
+// Mid is the midpoint, or the bid when nothing is offered, as often on one exchange's feed.
+func (q Quote) Mid() Price {
+	if q.Ask == 0 && q.Bid > 0 {
+		return q.Bid
+	}
+	return (q.Bid + q.Ask) / 2
+}
 
 // Width is the ask less the bid.
 func (q Quote) Width() Price { return q.Ask - q.Bid }

@@ -48,7 +48,7 @@ func (m *machine) ceiling(i *intent, legs strategy.Legs) (market.Price, bool) {
 // needsMarketOrder is false of a spread, for which a limit at its ceiling does as well.
 func (m *machine) needsMarketOrder(i *intent, p *position) bool {
 	_, capped := m.ceiling(i, m.legsOf(i))
-	return !i.Fixed && !capped && m.blind(i, p)
+	return !i.Fixed && !capped && i.gropingAt == 0 && m.blind(i, p)
 }
 
 func (m *machine) closePrice(i *intent, p *position) (market.Price, bool) {
@@ -59,6 +59,9 @@ func (m *machine) closePrice(i *intent, p *position) (market.Price, bool) {
 	ceiling, capped := m.ceiling(i, legs)
 	if capped && m.blind(i, p) {
 		return ceiling, true
+	}
+	if i.gropingAt != 0 && m.blind(i, p) {
+		return m.gropingPrice(i, p, legs), true
 	}
 	net, quoted := legs.Net(m.current(legs))
 	if !quoted {
@@ -77,4 +80,16 @@ func (m *machine) closePrice(i *intent, p *position) (market.Price, bool) {
 		price = min(price, ceiling)
 	}
 	return price, true
+}
+
+// gropingPrice is for an option that the broker will not trade at the market, having no quote either.
+// It gives way from the last known value, in quarters: a sale down to one step, a purchase up to double.
+func (m *machine) gropingPrice(i *intent, p *position, legs strategy.Legs) market.Price {
+	const stages = 4
+	last := m.valueOf(p)
+	price := -last + last.Abs()*market.Price(min(m.since(i.gropingAt)*stages/widePatience, stages))/stages
+	if price = price.Ceil(legs.Tick(price, false)); price == 0 {
+		return legs.Tick(0, false) * market.Price(legs[0].Side.Sign())
+	}
+	return price
 }

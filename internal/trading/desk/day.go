@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"outcry/internal/events"
 	"outcry/internal/market"
+	"outcry/internal/trading/strategy"
 )
 
 // tradingDay is what the daily limits are measured from. It turns when the
@@ -109,17 +111,29 @@ func (m *machine) countTransfers(r *brokerRead) {
 			seen = transfer{line.Date, day.ReadAt}
 		}
 		sinceClose := line.Date > lastClose.Date || line.At.After(lastClose.Close) || !seen.After.Before(lastClose.Close)
-		if day.Recount && sinceClose || !day.Recount && !known {
-			day.Start, day.Moved = day.Start.Add(line.Amount), day.Moved.Add(line.Amount)
+		amount := m.worthOf(line)
+		// A new account's funding may already be in its figure for the last close.
+		funding := m.AsOf.IsZero() && amount.Equal(day.LastEquity) && m.account.Equity.LessThan(amount.Mul(decimal.NewFromFloat(1.5)))
+		if !funding && (day.Recount && sinceClose || !day.Recount && !known) {
+			day.Start, day.Moved = day.Start.Add(amount), day.Moved.Add(amount)
 		}
-		if !known && !m.AsOf.IsZero() {
-			kind := map[bool]string{true: "deposit", false: "withdrawal"}[line.Amount.IsPositive()]
-			m.announce(events.Notice{Kind: events.KindPosition, Text: fmt.Sprintf("A %s of %s went through. It counts as neither profit nor loss.", kind, market.Dollars(line.Amount.Abs()))})
+		if !known && !m.AsOf.IsZero() && !line.Amount.IsZero() {
+			kind := map[bool]string{true: "deposit", false: "withdrawal"}[amount.IsPositive()]
+			m.announce(events.Notice{Kind: events.KindPosition, Text: fmt.Sprintf("A %s of %s went through. It counts as neither profit nor loss.", kind, market.Dollars(amount.Abs()))})
 		}
 		day.Transfers[line.ID] = seen
 	}
 	day.Recount, day.ReadAt = false, m.marketNow()
 	maps.DeleteFunc(day.Transfers, func(_ string, seen transfer) bool { return seen.Date < r.activitiesFrom.AddDays(-10*activityDays) })
+}
+
+// worthOf is a transfer's cash, or the value of the holding that it moved.
+func (s *state) worthOf(line market.Activity) decimal.Decimal {
+	if !line.Amount.IsZero() || line.Symbol == "" {
+		return line.Amount
+	}
+	price := cmp.Or(heldIn(s.brokerHeld, line.Symbol).Price, s.quotes[line.Symbol].Mid(), line.Price)
+	return strategy.Legs{{Symbol: line.Symbol}}.Worth(price, line.Quantity)
 }
 
 // watchLoss trips on the second reading in a row, and only on one that included

@@ -3,6 +3,7 @@ package desk
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -135,6 +136,18 @@ func (m *machine) driveClose(i *intent, p *position, live *order) {
 		m.closeLegByLeg(i, p)
 	case m.due(i.retryAt):
 		m.placeClose(i, p)
+	}
+}
+
+// learnFromRefusal changes how a walked close goes about it next time.
+func (m *machine) learnFromRefusal(i *intent, o *order, why string) {
+	// The far side is on a valid price step, whatever else was wrong.
+	i.refusals, i.step = i.refusals+1, walkSteps
+	if o.Type == market.MarketOrder && !o.legs().AreShares() {
+		i.gropingAt = m.now.Elapsed
+	}
+	if len(o.Legs) > 1 && strings.Contains(why, "uncovered") {
+		i.refusals = wholeRefusals
 	}
 }
 

@@ -51,6 +51,8 @@ type intent struct {
 	then                                *entry
 	step, failures, refusals            int
 	startedAt, stepAt, retryAt, alarmAt time.Duration
+	// gropingAt is when the broker refused a market order, and only limits were left.
+	gropingAt time.Duration
 	// obstacle is what last kept a close from filling.
 	obstacle string
 }
@@ -173,8 +175,7 @@ func (m *machine) refused(o *order, why string) {
 		}
 		m.end(i, why)
 	} else if i != nil && o.State == rejected {
-		// The far side is on a valid price step, whatever else was wrong.
-		i.refusals, i.step = i.refusals+1, walkSteps
+		m.learnFromRefusal(i, o, why)
 	}
 	m.retryLater(o, why)
 }

@@ -203,3 +203,31 @@ func TestAnUnreadableJournalSaysThatStopsAreGone(t *testing.T) {
 	r.pass(5 * time.Second)
 	r.requireTold("I do not know your stops")
 }
+
+func TestSharesMovedOutAndANewAccountsFundingAreNoLoss(t *testing.T) {
+	withLine := func(r *rig, line string) {
+		r.rewriteReplies(func(path, body string) string {
+			if path == "/v2/account/activities" {
+				return `[{"id":"20270104000000000::x","date":"2027-01-04","status":"executed",` + line + `}]`
+			}
+			return body
+		})
+	}
+	r := rigOn(t, newDisk(t))
+	withLine(r, `"activity_type":"JNLC","net_amount":"100000"`)
+	r.start()
+	r.pass(time.Minute)
+	require.False(t, r.snapshot().Halted)
+
+	r = newRig(t)
+	require.NoError(t, r.broker.Trade("NVDA", 100))
+	r.pass(10 * time.Second)
+	// The practice broker moves no shares, so they are sold and the cash is withdrawn unlisted.
+	worth := r.spot("NVDA").Decimal().Mul(count(100)).Round(0)
+	require.NoError(t, r.broker.Trade("NVDA", -100))
+	require.NoError(t, r.broker.Transfer(worth.Neg()))
+	withLine(r, `"activity_type":"ACATS","net_amount":"0","symbol":"NVDA","qty":"-100"`)
+	r.pass(time.Minute)
+	require.False(t, r.snapshot().Halted)
+	require.Zero(t, r.told("withdrawal"))
+}
