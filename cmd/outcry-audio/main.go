@@ -83,7 +83,7 @@ func load(config audio.Config) (listen.Parts, error) {
 	if err != nil {
 		return parts, err
 	}
-	whisper, err := native.LoadWhisper(config.Whisper, config.GPU, config.Threads)
+	whisper, err := native.LoadWhisper(config.Whisper, config.Threads)
 	if err != nil {
 		return parts, err
 	}
@@ -93,7 +93,7 @@ func load(config audio.Config) (listen.Parts, error) {
 			return native.Stock{Whisper: whisper}
 		}
 		// A GPU encodes the whole window in a few tens of milliseconds.
-		return decode.New(whisper, judge, !config.GPU)
+		return decode.New(whisper, judge, !whisper.OnGPU)
 	}
 	return parts, start()
 }

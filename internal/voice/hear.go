@@ -27,10 +27,10 @@ func (v *Voice) runEar(up func()) error {
 		if _, ready := message.(audio.Ready); ready {
 			up()
 		}
-		v.handle(conn, message)
 		if room := v.options.Room; room != nil {
 			room.observe(conn, message)
 		}
+		v.handle(conn, message)
 	})
 	v.mu.Lock()
 	defer v.mu.Unlock()

@@ -13,10 +13,11 @@ import (
 // breath parts two phrases. It is also when the ear can tell an interruption from the echo around it.
 const breath = 120 * time.Millisecond
 
-// ErrNoSpeaker means that the audio child is not running.
-var ErrNoSpeaker = errors.New("there is no speaker")
-
-var errCut = errors.New("the speech was cut short")
+var (
+	// ErrNoSpeaker means that the audio child is not running.
+	ErrNoSpeaker = errors.New("there is no speaker")
+	errCut       = errors.New("the speech was cut short")
+)
 
 // Speech is something to say, in written English.
 type Speech struct {

@@ -5,8 +5,10 @@ package voice
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -117,16 +119,20 @@ func (v *Voice) startMouth() {
 
 // clonePath takes a relative path as relative to config.yaml.
 func (v *Voice) clonePath() string {
-	if path := v.settings.Clone; path == "" || filepath.IsAbs(path) {
+	path := v.settings.Clone
+	if rest, found := strings.CutPrefix(path, "~/"); found {
+		return filepath.Join(os.Getenv("HOME"), rest)
+	}
+	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(v.options.Home.Config, v.settings.Clone)
+	return filepath.Join(v.options.Home.Config, path)
 }
 
 func (v *Voice) earConfig() audio.Config {
 	ear := audio.Config{
 		Whisper: v.kit.WhisperModel(), Silero: v.kit.VADModel(), Runtime: v.kit.OnnxRuntime(),
-		GPU: v.kit.Name == "gpu", Threads: cmp.Or(v.settings.Threads, min(max(runtime.NumCPU()/2, 1), 8)),
+		Threads:    cmp.Or(v.settings.Threads, min(max(runtime.NumCPU()/2, 1), 8)),
 		Microphone: v.settings.Microphone, Speaker: v.settings.Speaker,
 		ShortPause: shortPause, Pause: v.settings.Pause,
 	}

@@ -16,7 +16,6 @@ const Rate = 16000
 // Config is the first message to the child.
 type Config struct {
 	Whisper, Silero, Runtime string
-	GPU                      bool
 	Threads                  int
 	// Microphone and Speaker are parts of device names; empty means the default.
 	Microphone, Speaker string

@@ -3,6 +3,7 @@ package listen
 import (
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"strconv"
 	"testing"
@@ -187,4 +188,25 @@ func TestAMicrophoneThatFailsOrHangsEndsTheChild(t *testing.T) {
 	failing <- errors.New("unplugged")
 	require.EqualError(t, <-failed.stopped, "the microphone failed: unplugged")
 	require.EqualError(t, <-hung.stopped, "the microphone stopped sending sound")
+}
+
+func TestMemoryIsFlatOverAWeekOfTurns(t *testing.T) {
+	const turnsADay = 200
+	r := newRig(t, nil)
+	close(r.whisper.gate)
+	var heap [7]runtime.MemStats
+	for day := range heap {
+		for turn := range turnsADay {
+			r.clock = r.clock.Add(24 * time.Hour / turnsADay)
+			r.feed(10, 20)
+			for heard := (audio.Heard{}); !heard.Final; {
+				heard = next[audio.Heard](r)
+			}
+			r.Send(audio.Play{ID: day*turnsADay + turn + 1, Rate: audio.Rate, Samples: make([]float32, audio.Rate/2)})
+			r.Send(audio.Stop{})
+		}
+		runtime.GC()
+		runtime.ReadMemStats(&heap[day])
+	}
+	require.InDelta(t, heap[0].HeapAlloc, heap[6].HeapAlloc, 1<<20)
 }

@@ -4,6 +4,7 @@ package native
 
 /*
 #include <stdlib.h>
+#include <ggml-backend.h>
 #include <whisper.h>
 
 static void drop_log(enum ggml_log_level level, const char *text, void *data) {}
@@ -26,6 +27,7 @@ import (
 
 // Whisper is a loaded model, for one goroutine at a time.
 type Whisper struct {
+	OnGPU   bool
 	context *whisper.Context
 	// raw is the same context, for the calls that the bindings lack.
 	raw     *C.struct_whisper_context
@@ -33,19 +35,20 @@ type Whisper struct {
 	threads int
 }
 
-// LoadWhisper loads a ggml model.
-func LoadWhisper(path string, gpu bool, threads int) (*Whisper, error) {
+// LoadWhisper loads a ggml model, onto a GPU if this build of whisper.cpp has found one.
+func LoadWhisper(path string, threads int) (*Whisper, error) {
 	C.silence_logs()
 	name := C.CString(path)
 	defer C.free(unsafe.Pointer(name))
 	options := C.whisper_context_default_params()
-	// Flash attention slows a CPU down.
+	gpu := C.ggml_backend_dev_by_type(C.GGML_BACKEND_DEVICE_TYPE_GPU) != nil
+	// Flash attention slows some CPU builds down.
 	options.use_gpu, options.flash_attn = C.bool(gpu), C.bool(gpu)
 	raw := C.whisper_init_from_file_with_params(name, options)
 	if raw == nil {
 		return nil, fmt.Errorf("%s did not load as a Whisper model", path)
 	}
-	w := &Whisper{context: (*whisper.Context)(unsafe.Pointer(raw)), raw: raw, threads: threads}
+	w := &Whisper{OnGPU: gpu, context: (*whisper.Context)(unsafe.Pointer(raw)), raw: raw, threads: threads}
 	w.params = w.context.Whisper_full_default_params(whisper.SAMPLING_GREEDY)
 	w.params.SetThreads(threads)
 	w.params.SetPrintProgress(false)
