@@ -32,7 +32,7 @@ func (d *Daemon) wireWatch() (*watch.Watcher, error) {
 	watching.Register(d.Dialog, watcher)
 	d.spawn("the alerts", watcher.WatchPrices)
 	d.spawn("the warnings and the news", watcher.WatchDays)
-	notifier := watch.Notifier{Settings: options.Settings, Account: d.Account.Kind, Failed: d.warn}
-	d.spawn("the notify command", func(ctx context.Context) error { return notifier.Run(ctx, d.Notices) })
+	notifier, started := watch.Notifier{Settings: options.Settings, Account: d.Account.Kind, Failed: d.warn}, watcher.Started(d.ctx)
+	d.spawn("the notify command", func(ctx context.Context) error { return notifier.Run(ctx, started, d.Notices) })
 	return watcher, nil
 }

@@ -94,7 +94,7 @@ func (w *Watcher) Missed(ctx context.Context) (Account, error) {
 	if w.options.Journal == nil {
 		return Account{}, errNoJournal
 	}
-	turns, err := store.Trail(ctx, w.options.Journal, store.Query{Kind: "turn", Limit: lookedBack})
+	turns, err := store.Trail(ctx, w.options.Journal, store.Query{Kind: turnKind, Limit: lookedBack})
 	if err != nil {
 		return Account{}, err
 	}

@@ -24,22 +24,20 @@ type Notifier struct {
 	Failed func(text string)
 }
 
-// Run takes one notice at a time until ctx ends.
-func (n Notifier) Run(ctx context.Context, notices <-chan events.Notice) error {
-	failing := false
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case notice := <-notices:
-			if n.Settings.Notify == "" || !slices.Contains(n.Settings.NotifyOn, notice.Kind) {
-				continue
-			}
+// Run takes the first notice and then the others, one at a time, until ctx ends.
+func (n Notifier) Run(ctx context.Context, first events.Notice, others <-chan events.Notice) error {
+	for notice, failing := first, false; ; {
+		if n.Settings.Notify != "" && slices.Contains(n.Settings.NotifyOn, notice.Kind) {
 			err := n.send(ctx, notice)
 			if err != nil && !failing && ctx.Err() == nil {
 				n.Failed(fmt.Sprintf("Your notify command failed: %v.", err))
 			}
 			failing = err != nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case notice = <-others:
 		}
 	}
 }

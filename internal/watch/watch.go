@@ -29,7 +29,7 @@ const (
 	newsEvery   = 6
 	closedEvery = 12
 
-	noticeKind = "notice"
+	noticeKind, turnKind = "notice", "turn"
 )
 
 var errNoJournal = errors.New("the journal could not be opened, so nothing can be watched")
@@ -199,10 +199,29 @@ func (w *Watcher) update(change func()) {
 // announce tells the user even if the journal cannot keep it for "what did I miss".
 func (w *Watcher) announce(ctx context.Context, kind, symbol, text string) {
 	notice := events.Notice{At: time.Now(), Kind: kind, Symbol: symbol, Text: text}
-	if w.options.Journal != nil {
-		_ = store.Append(context.WithoutCancel(ctx), w.options.Journal, store.Entry{At: notice.At, Kind: noticeKind, Summary: text, Detail: notice})
-	}
+	w.record(ctx, notice)
 	w.options.Bus.Publish(notice)
+}
+
+func (w *Watcher) record(ctx context.Context, notice events.Notice) {
+	if w.options.Journal != nil {
+		_ = store.Append(context.WithoutCancel(ctx), w.options.Journal, store.Entry{At: notice.At, Kind: noticeKind, Summary: notice.Text, Detail: notice})
+	}
+}
+
+// Started is the notice of a start, for a user who was not there to see it. It
+// is kept for "what did I miss" if Outcry has been spoken to before.
+func (w *Watcher) Started(ctx context.Context) events.Notice {
+	notice := events.Notice{At: time.Now(), Kind: events.KindRestart, Text: "Outcry has started, in confirm mode."}
+	if snapshot := w.options.Snapshot(); snapshot.Halted {
+		notice.Text += " Trading is halted: " + snapshot.HaltReason + "."
+	}
+	if w.options.Journal != nil {
+		if turns, _ := store.Trail(ctx, w.options.Journal, store.Query{Kind: turnKind, Limit: 1}); len(turns) > 0 {
+			w.record(ctx, notice)
+		}
+	}
+	return notice
 }
 
 func (w *Watcher) today() market.Date { return market.DateOf(w.options.Snapshot().Clock.Now) }

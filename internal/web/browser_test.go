@@ -64,7 +64,7 @@ func TestInABrowserASendThatHasJustAppearedTakesNoClick(t *testing.T) {
 func TestInABrowserTheKillSwitchTripsAndClearsByKeyboard(t *testing.T) {
 	b := newHouse(t).browse()
 	focused := func(text string) bool {
-		return strings.Contains(evaluate[string](b, "document.activeElement.textContent"), text)
+		return strings.Contains(evaluate[string](b, `document.querySelector("button:focus")?.textContent ?? ""`), text)
 	}
 	choose := func(label string) {
 		for presses := 0; presses == 0 || !focused(label); presses++ {

@@ -115,6 +115,8 @@ func day(date market.Date) string {
 
 func took(length time.Duration) string {
 	switch {
+	case length < 100*time.Microsecond:
+		return "under 0.1 ms"
 	case length < 10*time.Millisecond:
 		return fmt.Sprintf("%.1f ms", length.Seconds()*1000)
 	case length < time.Second:

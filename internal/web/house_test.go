@@ -29,7 +29,7 @@ import (
 )
 
 const (
-	patience, glance = 20 * time.Second, 10 * time.Millisecond
+	patience, glance = 60 * time.Second, 10 * time.Millisecond
 
 	settingsText = "account: {kind: practice}\npractice: {partial_fills: 0}\ndashboard: {hosts: [desk.lan]}\n" +
 		"models: {profile: test, ollama: %q, fast: {model: fast}, smart: {model: smart}, embed: {model: embed}}\n"

@@ -17,7 +17,7 @@ addEventListener("pointerdown", (event) => event.target.closest("#push") && hold
 for (const ending of ["pointerup", "pointercancel", "blur"]) addEventListener(ending, () => hold(false));
 
 addEventListener("keydown", (event) => {
-  if (event.key === " " && event.target.matches("body, main, #push") && document.getElementById("push")) {
+  if (event.key === " " && !event.target.matches("input, summary, button:not(#push)") && document.getElementById("push")) {
     event.preventDefault();
     hold(true);
   }
