@@ -23,6 +23,13 @@ func Call(ctx context.Context, home config.Home, name string, input any, progres
 			return result, err
 		}
 		brief, err := startBriefly(ctx, home, name)
+		if err != nil && !errors.Is(err, account.ErrInUse) && (name == CallHalt || name == CallFlatten) {
+			mistake := err
+			brief = newDaemon(ctx, Options{Home: home})
+			if err = brief.startDespite(mistake); err == nil && progress != nil {
+				progress("Going ahead despite a mistake: " + mistake.Error())
+			}
+		}
 		if err == nil {
 			defer brief.release()
 			return call()

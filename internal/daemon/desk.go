@@ -50,6 +50,11 @@ func (d *Daemon) openDesk() error {
 	if err != nil {
 		return err
 	}
+	d.keepSettings()
+	return d.runDesk(options)
+}
+
+func (d *Daemon) runDesk(options desk.Options) (err error) {
 	d.selfStaged, _ = events.Subscribe[desk.Ticket](d.Bus, 16)
 	if d.Desk, err = desk.Open(d.ctx, options); err != nil {
 		return err
