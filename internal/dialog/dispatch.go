@@ -37,9 +37,12 @@ func (d *Dialog) kindOf(turn *Turn) Kind {
 		return Stages
 	case intent.Clarify:
 		return d.handlers[turn.Wanted].kind
-	default:
-		return d.handlers[turn.Intent].kind
 	}
+	// What Outcry cannot do still takes the place of the staged order, which the user no longer wants as it is.
+	if turn.Reason != "" {
+		return Stages
+	}
+	return d.handlers[turn.Intent].kind
 }
 
 // accept judges a turn and starts its answer, or reports that it gets none. The lock is held.
@@ -128,6 +131,8 @@ func (d *Dialog) command(turn *Turn) Handler {
 		return d.handlers[turn.Wanted].answer
 	case turn.Intent == intent.Clarify:
 		return fixed(Ask(turn.Command))
+	case turn.Reason != "":
+		return fixed(Reply{Outcome: Refused, Text: turn.Reason})
 	case turn.Intent == intent.None && d.fallback != nil:
 		d.thinking = turn
 		return d.fallback

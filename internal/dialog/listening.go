@@ -65,7 +65,9 @@ func (d *Dialog) meantForUs(turn *Turn) bool {
 		return true
 	}
 	switch turn.Intent {
-	case intent.None, intent.Wake:
+	case intent.None:
+		return turn.Reason != "" && d.state.Listening == Open
+	case intent.Wake:
 		return false
 	case intent.Stop:
 		return turn.heard.OverPlayback || d.busy() || d.thinking != nil || d.state.Listening == Open

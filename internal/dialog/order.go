@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func (d *Dialog) aboutStaged(command intent.Command) intent.Intent {
 	case intent.CancelOrder:
 		return intent.Cancel
 	case intent.Reprice:
-		if staged == intent.Order || staged == intent.Close || staged == intent.Roll {
+		if staged == intent.Order || staged == intent.Close || staged == intent.Roll || staged == intent.Reprice && command.Step != 0 {
 			return intent.Amend
 		}
 	case intent.MoveStop, intent.MoveTarget:
@@ -82,6 +83,10 @@ func (d *Dialog) aboutStaged(command intent.Command) intent.Intent {
 // was read back, unless the change asks for another kind of thing.
 func (o *order) amend(turn *Turn) {
 	change, base := turn.Command, o.command
+	var known bool
+	if change.Slots, known = change.Absolute(*cmp.Or(o.terms, &o.command)); !known {
+		return
+	}
 	if o.unpinned != nil {
 		base.Slots = *o.unpinned
 	}

@@ -19,6 +19,17 @@ func (c *Commands) order(_ context.Context, turn *dialog.Turn) dialog.Reply {
 	if command.Intent == intent.Clarify {
 		return dialog.Ask(command)
 	}
+	// Only what is held has a half.
+	if command.Intent == intent.Order && command.Fraction != 0 {
+		command.Fraction = 0
+		return dialog.Ask(command.Ask(intent.QuantitySlot))
+	}
+	command, err := c.priced(command)
+	if refusal, refused := errors.AsType[*desk.Refusal](err); refused {
+		return dialog.Reply{Outcome: dialog.Refused, Text: refusal.Error(), Data: refusal}
+	} else if err != nil {
+		return c.objection(command, err)
+	}
 	pending := &pending{Commands: c, command: command, action: c.action(command), origin: desk.User, mayApply: turn.Addressed && !command.Guessed}
 	return dialog.Reply{Offer: pending.offer()}
 }
@@ -93,6 +104,8 @@ func (p *pending) stage(ctx context.Context, trace string) dialog.Reply {
 	reply := readBack(ticket)
 	if ticket.Kind == desk.KindEntry {
 		reply.Terms = new(entryTerms(p.command, ticket.Proposal))
+	} else if p.command.Intent == intent.Order {
+		reply.Terms = new(asClose(p.command))
 	}
 	return reply
 }
@@ -119,8 +132,13 @@ func (p *pending) refused(refusal *desk.Refusal) dialog.Reply {
 	return reply
 }
 
-// objection turns the desk's "which one?" into a question whose answer completes the command.
+// objection turns the desk's "which one?" or "how many?" into a question whose answer completes the command.
 func (c *Commands) objection(command intent.Command, err error) dialog.Reply {
+	if howMany, asks := errors.AsType[*desk.HowMany](err); asks && command.Intent != "" {
+		question := asClose(command).Ask(intent.QuantitySlot)
+		question.Question = howMany.Error()
+		return dialog.Ask(question)
+	}
 	ambiguous, asks := errors.AsType[*desk.Ambiguous](err)
 	if !asks || command.Intent == "" {
 		return done("", err)

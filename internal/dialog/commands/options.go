@@ -102,6 +102,24 @@ func (c *Commands) optionQuote(_ context.Context, turn *dialog.Turn) dialog.Repl
 	return c.aboutOption(turn, func(option market.Option) string { return bidAndAsk(option.Quote) })
 }
 
+func (c *Commands) spreadQuote(slots intent.Slots) dialog.Reply {
+	if slots.Structure == intent.Vertical && slots.Right == "" {
+		return dialog.Fail(errors.New("say whether it is a call spread or a put spread"))
+	}
+	if slots.Side = cmp.Or(slots.Side, market.Buy); slots.Structure == intent.IronCondor {
+		slots.Side = market.Sell
+	}
+	unit, err := c.unitOf(slots)
+	if err != nil {
+		return dialog.Fail(err)
+	}
+	quote, _, err := c.quoteOf(unit.Legs)
+	if err != nil {
+		return dialog.Fail(err)
+	}
+	return dialog.Reply{Text: fmt.Sprintf("The %s: %s.%s", unit.Legs.Name(), bidAndAsk(quote), c.caveat(quote)), Data: quote}
+}
+
 func (c *Commands) volatility(_ context.Context, turn *dialog.Turn) dialog.Reply {
 	reply := c.aboutOption(turn, func(option market.Option) string {
 		if option.IV == 0 {

@@ -36,7 +36,7 @@ func (c *Commands) fromBroker(answer func(*desk.Snapshot, intent.Slots) dialog.R
 
 func nothingHeld(slots intent.Slots) dialog.Reply {
 	reply := dialog.Reply{Text: "You have no positions.", Data: []desk.Position{}}
-	if shapeOf(slots) != "" {
+	if shapeOf(slots) != "" || slots.Options {
 		reply.Text = "You hold no such position."
 	} else if slots.Symbol != "" {
 		reply.Text = "You have no position in " + slots.Symbol + "."
@@ -104,7 +104,10 @@ func profitAndLoss(snapshot *desk.Snapshot, slots intent.Slots) dialog.Reply {
 		if position.Entry != 0 && !position.Profit.Round(0).IsZero() {
 			sentence += ", or " + percent((position.Mark-position.Entry).Abs().Float()/position.Entry.Abs().Float())
 		}
-		sentences = append(sentences, dialog.Sentence(sentence))
+		if sentence = dialog.Sentence(sentence); len(found) == 1 {
+			sentence += fmt.Sprintf(" In at %s, now %s.", position.Entry.Abs().Dollars(), position.Mark.Abs().Dollars())
+		}
+		sentences = append(sentences, sentence)
 	}
 	if slots.Symbol != "" || shapeOf(slots) != "" {
 		if len(found) == 0 {

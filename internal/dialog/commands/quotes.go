@@ -23,6 +23,9 @@ type StockQuote struct {
 }
 
 func (c *Commands) quote(ctx context.Context, turn *dialog.Turn) dialog.Reply {
+	if spreadShapes[turn.Structure] != "" {
+		return c.spreadQuote(turn.Slots)
+	}
 	if turn.Right != "" {
 		return c.optionQuote(ctx, turn)
 	}

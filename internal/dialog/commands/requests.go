@@ -107,7 +107,7 @@ func (c *Commands) action(command intent.Command) desk.Action {
 	case intent.CloseAll:
 		return desk.CloseEverything{}
 	case intent.Roll:
-		return roll(slots)
+		return c.roll(slots)
 	case intent.Reprice:
 		return desk.Reprice{Selector: orderSelector(slots), Limit: slots.Limit}
 	case intent.MoveStop, intent.MoveTarget:
@@ -119,16 +119,27 @@ func (c *Commands) action(command intent.Command) desk.Action {
 	}
 }
 
-func roll(slots intent.Slots) desk.Roll {
+func (c *Commands) roll(slots intent.Slots) desk.Roll {
 	action := desk.Roll{
 		Selector: positionSelector(slots), Quantity: slots.Quantity, To: seriesRequest(slots.RollTo), DaysFurther: slots.RollTo.DaysOut,
 		Direction: map[intent.Direction]int{intent.Up: 1, intent.Down: -1}[slots.Direction],
 	}
 	action.To.Limit, action.To.AtMarket = slots.Limit, slots.AtMarket
+	if slots.FromToday {
+		action.To.ExpiryNear = market.DateOf(c.Now()).AddDays(slots.RollTo.DaysOut)
+	}
 	if action.Direction != 0 {
 		action.Distance, action.To.Width = slots.RollTo.Width, 0
 	}
 	return action
+}
+
+// asClose is a trade that the desk found to be a close, in the words of one, so that "half" or "all" can size it.
+func asClose(command intent.Command) intent.Command {
+	if command.Intent == intent.Order {
+		command.Intent, command.Shares = intent.Close, cmp.Or(shapeOf(command.Slots), strategy.Stock) == strategy.Stock
+	}
+	return command
 }
 
 // naming changes the slots to name these legs exactly.

@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shopspring/decimal"
-
 	"outcry/internal/market"
 	"outcry/internal/trading/desk"
+	"outcry/internal/trading/strategy"
 	"outcry/internal/voice/intent"
 )
 
@@ -59,7 +58,7 @@ func (c *Commands) fitsMarket(readings []intent.Slots) func(intent.Slots) bool {
 	if len(slices.DeleteFunc(slices.Clone(readings), func(slots intent.Slots) bool { return !plausible(slots) })) < 2 {
 		return plausible
 	}
-	prices := map[string]*market.Price{}
+	prices := map[string]*strategy.Proposal{}
 	return func(slots intent.Slots) bool {
 		if !plausible(slots) {
 			return false
@@ -67,20 +66,10 @@ func (c *Commands) fitsMarket(readings []intent.Slots) func(intent.Slots) bool {
 		unit := intent.Slots{Side: slots.Side, Symbol: slots.Symbol, Right: slots.Right, Structure: slots.Structure, Series: slots.Series}
 		key := fmt.Sprint(unit)
 		if _, known := prices[key]; !known {
-			prices[key] = c.priceOf(unit)
+			prices[key], _ = c.unitOf(unit)
 		}
-		return prices[key] != nil && pricesNear(slots, *prices[key])
+		return prices[key] != nil && pricesNear(slots, prices[key].Limit)
 	}
-}
-
-// priceOf is what one unit would cost, or nil if it is not listed.
-func (c *Commands) priceOf(unit intent.Slots) *market.Price {
-	unit.Quantity, unit.Opening = decimal.NewFromInt(1), true
-	ticket, err := c.Desk.Preview(desk.Order{Action: c.trade(unit), Origin: desk.User})
-	if err != nil || ticket.Proposal == nil {
-		return nil
-	}
-	return &ticket.Proposal.Limit
 }
 
 func (c *Commands) fitsPosition(likeliest intent.Slots) func(intent.Slots) bool {
@@ -103,9 +92,7 @@ func (c *Commands) fitsPosition(likeliest intent.Slots) func(intent.Slots) bool 
 }
 
 func (c *Commands) fitsWorkingOrder(slots intent.Slots) bool {
-	return slices.ContainsFunc(c.Desk.Snapshot().Orders, func(order desk.WorkingOrder) bool {
-		return (slots.Symbol == "" || slots.Symbol == order.Legs.Underlying()) && pricesNear(slots, order.Limit)
-	})
+	return slices.ContainsFunc(workingFor(c.Desk.Snapshot(), slots), func(order desk.WorkingOrder) bool { return pricesNear(slots, order.Limit) })
 }
 
 // held is every position that the words could mean.

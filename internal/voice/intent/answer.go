@@ -15,8 +15,8 @@ var answerPatterns = map[Slot]string{
 	SideSlot:     `(buy =buy|sell =sell|(a|for a)? (debit =buy|credit =sell)) (it|them)?`,
 	SymbolSlot:   `(<of>|ticker|symbol)? <my>? =noun {symbol} (stock|position|<shares>|<right>)?`,
 	RightSlot:    `(the|a)? (<right> spread?|<shares>)`,
-	PriceSlot:    `(at|to)? ({limit}|the? market =market|{stop percent} percent|(break even|breakeven) =breakeven)`,
-	QuantitySlot: `({count}|a couple =two) (share[s]|contract[s]|of them)?|<portion> (of (it|them))?|<money> worth?|some`,
+	PriceSlot:    `(at|to)? ({limit}|<going rate>|{stop percent} percent|(break even|breakeven) =breakeven)`,
+	QuantitySlot: `({count}|a couple =two) (share[s]|contract[s]|of them)?|<portion> (of (it|them))?|(everything|them all|the lot|the whole (thing|position)) =whole|<money> worth?|some =some`,
 	StrikeSlot:   `the? =some <strike>`,
 	ExpirySlot:   `the? <when>`,
 	ChoiceSlot: `the? ((first|former) =place:1|second =place:2|third =place:3|fourth =place:4|(last|latter) =place:99) one?
@@ -45,7 +45,10 @@ func (r *Router) Answer(asked Command, text string, now time.Time) (Command, boo
 	defer sentences.Put(s)
 	s.load(g, r.lexicon.Load(), heard.tokens, answering)
 	replies, _ := s.readings(heard.turn)
-	replies = slices.DeleteFunc(replies, func(reply draft) bool { return reply.lacks != "" })
+	replies = slices.DeleteFunc(replies, func(reply draft) bool {
+		// A close with no size takes everything, which "some" does not mean.
+		return reply.lacks != "" || asked.Missing == QuantitySlot && asked.Wanted == Close && reply.has(openSize)
+	})
 	// A command that is one as it stands, such as "cancel", is never a misheard answer.
 	if len(replies) == 0 || replies[0].doubt > 0 && r.Route(text, now).isExact() {
 		return asked, false
@@ -69,7 +72,7 @@ func (r *Router) Answer(asked Command, text string, now time.Time) (Command, boo
 		c.Readings = readings
 	}
 	if slot := missing(c.Intent, c.Slots); slot != "" {
-		return c.ask(slot), true
+		return c.Ask(slot), true
 	}
 	if len(readings) > 1 && (asked.Missing == ChoiceSlot || readings[0].Symbol != readings[1].Symbol) {
 		return c.Choose(readings), true

@@ -37,6 +37,8 @@ type Command struct {
 	Wanted   Intent `json:"wanted,omitzero"`
 	Missing  Slot   `json:"missing,omitzero"`
 	Question string `json:"question,omitzero"`
+	// Reason, for None, says why Outcry does not do what was asked. It is empty for talk.
+	Reason string `json:"reason,omitzero"`
 }
 
 // Settle lets the market choose among the readings: fits says whether a

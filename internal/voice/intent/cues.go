@@ -25,6 +25,12 @@ const (
 	further                        // a roll goes "out"
 	past                           // a trade that has happened
 	needsPick                      // "the order" must say which
+	writing                        // "write", which opens a position
+	triggered                      // "at 260 stop", where the stop is the order's own
+	lateDate                       // a date came after the option's name
+	expiring                       // a word shows that the date is the expiry
+	earlier                        // a roll goes "in"
+	relative                       // the price is a step from the present one
 	guessedSubject                 // the name or the count was found by its sound
 )
 
@@ -33,6 +39,7 @@ var cueTags = map[string]cue{
 	"noun": tradingNoun, "some": openSize, "trim": needsSize, "whole": wholeOf, "several": several, "owned": owned, "casual": casual,
 	"request": request, "hedged": request | hedged, "closing": toClose, "debit": forDebit, "ceiling": ceiling, "floor": floor,
 	"struck": struck, "marked": needsStruck, "at": strikeAfterAt, "out": further, "past": past, "picked": needsPick,
+	"by": relative, "late": lateDate, "expiring": expiring, "earlier": earlier, "triggered": triggered, "writing": writing,
 }
 
 // has reports whether the wording gave any of the cues.

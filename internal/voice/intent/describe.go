@@ -31,6 +31,8 @@ func (c Command) String() string {
 	}
 	if c.Intent == Clarify {
 		parts = append(parts, "asks: "+c.Question)
+	} else if c.Reason != "" {
+		parts = append(parts, "says: "+c.Reason)
 	} else if c.Readings != nil {
 		parts = append(parts, "(the market settles: "+whichOf(c.Readings)+")")
 	}

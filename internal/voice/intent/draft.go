@@ -50,7 +50,11 @@ type draft struct {
 	field string
 }
 
-const mostStrikes = 4
+const (
+	mostStrikes = 4
+	// mostHeld is the most contracts that "one of my ten" is taken to count. A higher number is a strike.
+	mostHeld = 20
+)
 
 // set fills a slot. Two different values for one slot are no reading at all,
 // which is what keeps "buy Apple, Tesla calls" from becoming either order.
@@ -87,6 +91,12 @@ func (d *draft) setCount(v value) {
 	if v.Value == 0 {
 		d.lacks = QuantitySlot
 	}
+}
+
+// checkHeld takes the three of "one of my three calls" for how many are held, and not for a strike.
+func (d *draft) checkHeld(v value) {
+	d.invalid = d.invalid || v.Value <= d.count
+	d.cost -= outright
 }
 
 func (d *draft) setDay(v value) {

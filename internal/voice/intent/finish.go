@@ -22,7 +22,7 @@ func (d *draft) finish() bool {
 		d.finishOrder()
 	case Close, Roll:
 		d.finishExit()
-	case Backtest, Optimize, Research:
+	case Backtest, Optimize, Research, Quote:
 		d.Side = d.namedSide
 	case Amend, CancelOrder:
 		d.All = d.All || d.has(wholeOf)
@@ -30,6 +30,12 @@ func (d *draft) finish() bool {
 	}
 	if d.count%market.Dollar != 0 && (d.isOption() || d.Options) || d.has(needsSize) && !d.sized() {
 		d.lacks = QuantitySlot
+	}
+	d.DayOrder = d.DayOrder && d.intent == Amend
+	if d.has(relative) && d.intent == MoveStop {
+		d.StopStep, d.Limit = d.Limit, 0
+	} else if d.has(relative) {
+		d.Step, d.Limit = d.Limit, 0
 	}
 	d.Options = d.Options && !d.isOption() && d.intent != Order
 	return !d.invalid && d.consistent() && d.suitsIntent() && d.meant()
@@ -39,6 +45,9 @@ func (d *draft) finish() bool {
 func (d *draft) consistent() bool {
 	return !anyOf(
 		d.AtMarket && d.Limit != 0,
+		d.Peg != "" && (d.AtMarket || d.Limit != 0),
+		d.has(relative) && d.Direction == "",
+		d.DayOrder && d.GoodTillCancelled,
 		d.NoStop && (d.Stop != 0 || d.StopPercent != 0),
 		d.Opening && d.has(toClose),
 		d.Fraction > 1,
@@ -57,11 +66,13 @@ func (d *draft) suitsIntent() bool {
 		// "Sell two contracts of my Apple" is a close.
 		return !anyOf(d.Side == "" && d.Symbol == "", d.has(owned) && d.Side == market.Sell && !d.isOption())
 	case Close:
-		// "Close all my positions" is CloseAll.
-		return !anyOf(d.hasStop(), d.hasTarget(), d.has(wholeOf) && d.Symbol == "" && !d.isOption() && !d.Options && !d.Shares)
+		// "Close all my positions" is CloseAll, and "close my calls today" names no expiry.
+		return !anyOf(d.has(wholeOf) && d.Symbol == "" && !d.isOption() && !d.Options && !d.Shares,
+			d.has(lateDate) && !d.has(expiring) && d.whens[heldStage].exact == d.today && d.whens[heldStage].unitDays == 0)
 	case Roll:
-		// "Up to 270" is the new strike.
-		return !d.Shares && !d.has(ceiling)
+		// "Up to 270" is the new strike, and "up a month" is a slip for "out a month".
+		return !anyOf(d.Shares, d.has(ceiling), d.Direction == "" && d.RollTo.Width != 0 && d.Structure == "", d.RollTo.Width > furthestRoll,
+			d.Direction != "" && d.RollTo.DaysOut != 0 && d.RollTo.Width == 0 && !d.RollTo.hasStrike() && !d.has(further|struck))
 	case CancelOrder:
 		// "Cancel the order" means the staged one.
 		return anyOf(!d.has(needsPick), d.has(owned), d.Symbol != "", d.Side != "", d.isOption())

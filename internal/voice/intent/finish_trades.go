@@ -9,6 +9,7 @@ func (d *draft) finishOrder() {
 	if d.has(owned) && d.Side == market.Sell && d.Right == market.Call && d.Structure == "" {
 		d.Structure = CoveredCall
 	}
+	d.Opening = d.Opening || d.has(writing) && d.Structure == ""
 	if d.Options && !d.isOption() && d.lacks == "" {
 		d.lacks = RightSlot
 	}
@@ -30,14 +31,13 @@ func (d *draft) finishOrder() {
 	case d.Side == market.Buy && (d.Structure == CoveredCall || d.Structure == CashSecuredPut):
 		d.Side = ""
 	}
-	// "Sell 100 Apple, stop 240" is a stop order, and must not sell now.
-	if d.Side == market.Sell && !d.isOption() && !d.Opening && (d.Stop != 0 || d.StopPercent != 0 || d.hasTarget()) {
-		d.invalid = true
-	}
 	if !d.sized() {
 		d.cost += lessLikely / 4
 	}
 }
+
+// furthestRoll is the most that "up 250" may move a strike. Beyond it the number is the strike, or 2.50.
+const furthestRoll = 100 * market.Dollar
 
 // monthOut is how far a roll goes "out" when no more is said.
 const monthOut = 30

@@ -37,19 +37,21 @@ var actionFragments = map[string]string{
 	"off":  `turn off|switch off|shut (off|down)|disable|deactivate|stop|disengage|kill|end|exit|cancel|leave|pause|(get|go|come) (off|out of)`,
 	"drop": `cancel|kill|pull|delete|remove|clear|scrap|withdraw|drop`,
 
-	"buy":   `(go? buy me?|purchase|go long|(get me|pick up|grab me?|add|acquire|ill take) =casual) =buy|(buy to open|bto) =buy =opening`,
-	"sell":  `(go? sell|write =casual) =sell|(sell to open|sto|sell short|go short|short =casual|short sell) =sell =opening`,
-	"verb":  `buy =buy|sell =sell`,
-	"side":  `(<place> <kind>? order (to|for)?|<kind>)? (<buy>|<sell>)|<place>? <kind>? <verb> <kind>? order (for|of)?`,
-	"place": `(place|put in|enter|submit|create|stage) (a|an)?`,
-	"kind":  `limit|market =market`,
+	"buy":        `(go? buy me?|purchase|go long|(get me|pick up|grab me?|add|acquire|ill take) =casual) =buy|(buy to open|bto) =buy =opening`,
+	"sell":       `go? sell =sell|write =casual =sell =writing|(sell to open|sto|sell short|go short|short =casual|short sell) =sell =opening`,
+	"verb":       `buy =buy|sell =sell`,
+	"side":       `(<place> <kind>? order (to|for)?|<kind>)? (<buy>|<sell>)|<place>? <kind>? <verb> <kind>? order (for|of)?`,
+	"trade verb": `buy|sell|close|roll|short|write|purchase|trim|dump|exit|flatten|get me? out|put|place|open|add`,
+	"raise":      `(raise|bump|increase) =up|(lower|drop|reduce) =down|move|adjust`,
+	"place":      `(place|put in|enter|submit|create|stage) (a|an)?`,
+	"kind":       `limit|market =market`,
 	// An order that is only "opened" takes its side from the name of its structure.
 	"open": `open up?|put on|enter|do|trade|set up|start`,
-	"exit": `close out? of?|exit|liquidate|flatten|get me? out of|take profit[s] on|unwind|(dump|unload|get rid of|cut|reduce =trim) =casual|trim =trim
+	"exit": `close out? of?|exit|liquidate|flatten|get me? out of|take profit[s] on|unwind|(dump|unload|get rid of|cut|reduce =trim) =casual|(trim|scale out of|lighten up? on?) =trim
 		|(sell to close|stc|sell off|sell out of) =sell|(buy to close|btc|buy back|cover =casual|buy to cover) =buy`,
 
 	"number": `(another|like)? {count} (more|x)?|(a|an|another|a single) =one|a (couple|pair) of? =two`,
-	"size":   `<number> ((contract[s]|lot[s]) =options)? (of the?)?|(some more?|a few|the|more) =some|<money> (worth of?|of|in) the?`,
+	"size":   `a {count} lot =options of? the?|<money> =unsure|<number> ((contract[s]|lot[s]) =options)? (of the?)?|(some more?|a few|the|more) =some|<money> (worth of?|of|in) the?`,
 	"money":  `(about|around|up to)? {dollars}`,
 	// Thirds are rounded up, so that a third of three is not rounded down to none.
 	"portion": `(all|the rest) =whole|(a|one)? half =part:0.5|(a|one) (third =part:0.333334|quarter =part:0.25)|two thirds =part:0.666667
@@ -79,8 +81,9 @@ var contractFragments = map[string]string{
 	"length": `({length}|(a|an) =length:1) ((day[s]|dte|d t e) =unit:1|week[s] =unit:7|month[s] =unit:30|year[s] =unit:365)`,
 	"expiry": `(<date>|<month> {year}? ((monthly|monthlies) =monthly)?|the third friday (of|in) <month> =monthly|(monthly|monthlies|front month) =monthly
 		|(this|next =next) (week[s] =week|month[s] =loose)|(weekly|weeklies) =week|the? end of (the|this)? (week =week|month =loose)
-		|leap[s] =length:1 =unit:365|same day =in:0|(about|around)? <length> (out|away|left|from now|(to|till|until) (expiry|expiration))?|out <length>) (expiry|expiration|exp)?`,
-	"when": `and? (that? (expiring|expire|expires|exp)|with? (a|an)? (expiry|expiration) date? of?|dated|going)? (on|in|at|for the?|with (a|an)?)? <expiry>`,
+		|leap[s] =length:1 =unit:365|same day =in:0|(about|around)? <length> (out|away|left|from now|(to|till|until) (expiry|expiration))?|out <length>) ((expiry|expiration|exp) =expiring)?`,
+	"when": `and? ((that? (expiring|expire|expires|exp)|with? (a|an)? (expiry|expiration) date? of?|dated|going) =expiring)?
+		(on|in|at|(for the?|with (a|an)?) =expiring)? <expiry> =late`,
 
 	"moneyness": `(at the money|atm|a t m|near the money) =moneyness:at|slightly? ((in the money|itm) =moneyness:in|(out of? the money|otm) =moneyness:out)`,
 	"strikes":   `{strike} ((slash|to|by|and) {strike})*`,
@@ -94,24 +97,28 @@ var contractFragments = map[string]string{
 }
 
 var termFragments = map[string]string{
-	"limit": `((at|for) (a|an)? (net? (debit =debit|credit =credit) of?|price of|or (below|under) =ceiling|or (above|over) =floor)?|(with|at|and)? a? limit (price|order)? (of|at)?
-		|(for|at|paying)? ((up to|no more than|at most) =ceiling|(at least|no less than) =floor)|paying)
+	"limit": `((at|for) (a|an)? (net? (debit =debit|credit =credit) of?|price of|or (below|under) =ceiling|or (above|over) =floor)?|(with|at|and)? a? (limit|lmt) (price|order)? (of|at)?
+		|(for|at|paying)? ((up to|no more than|at most) =ceiling|(at least|no less than) =floor)|max =ceiling|paying)
 		{limit} (limit|or better|(max|or (less|lower)) =ceiling|or (more|higher) =floor|each|apiece|(a|per) (share|contract)|debit =debit|credit =credit)*
-		|(with a)? {limit} (limit|debit =debit|credit =credit)`,
-	"market":   `(at the? market price?|(as|with)? a? market order?) =market`,
-	"lifetime": `(good (till|til|until|to) (cancelled|canceled|cancel)|gtc|g t c) =gtc|good? for the day|day order|today`,
-	"stop": `(with|and)? (a|an)? (stop loss? (at|of)? ({stop}|{stop percent} percent)|({stop}|{stop percent} percent) stop loss?)
-		|((with|and)? no|without a?) stop loss? =nostop|as an investment =nostop`,
+		|(with a)? {limit} (limit|debit =debit|credit =credit)|(at|for) <coin> (debit =debit|credit =credit)?`,
+	"coin":       `a (penny =cents:1|nickel =cents:5|dime =cents:10|quarter =cents:25)`,
+	"step":       `({odd price}|<coin>) =by`,
+	"peg":        `(bid =peg:bid|(ask|offer) =peg:ask|(mid|midpoint|mid point|mark) =peg:mid) price?`,
+	"going rate": `the? (market =market|<peg>)`,
+	"market":     `(at the? market price?|(as|with)? a? market order?|mkt) =market`,
+	"lifetime":   `(good (till|til|until|to) (cancelled|canceled|cancel)|gtc|g t c) =gtc|(good? for the day|(as? a)? day order) =day|today`,
+	"stop": `(with|and)? (a|an|the|my)? (stop loss? (at|of)? ({stop}|{stop percent} percent)|({stop}|{stop percent} percent) stop loss?)
+		|((with|and)? no|without a?) stop loss? =nostop|as an investment =nostop|at {stop} stop =triggered =rare`,
 	"target":   `(with|and)? (a|an)? ((profit? target|take profit[s]) (at|of)? ({target}|{target percent} percent)|({target}|{target percent} percent) profit? target)`,
 	"new stop": `{stop}|{stop percent} percent|(break even|breakeven|my? entry price?) =breakeven`,
-	"pricing":  `<limit>|<market>|<lifetime>|at the? (mid|midpoint|current price)|for a (credit =credit|debit =debit)`,
+	"pricing":  `<limit>|<market>|<lifetime>|(at|on) the? <peg>|at the? current price|for a (credit =credit|debit =debit)`,
 	"price":    `<pricing>*`,
 	"term":     `<pricing>|<stop>|<target>|to open =opening|to close =closing`,
 	"terms":    `<term>*`,
 	// After an option's name its other parts may come in any order, but a bare number would be unclear.
 	"afterthoughts": `(<term>|<when>|and? (at|with)? (a|an|the)? <marked strike>|<of> {symbol}|<covered>|<secured>|<number> contract[s]|(quantity|times|x) {count})*`,
 
-	"change": `{count} (shares =shares|contract[s])?|<money> worth|<portion>|{odd price}|<limit>|<market>|<lifetime>|a <verb>|the? {symbol}
+	"change": `{count} (shares =shares|contract[s])?|<money> worth|<portion>|{odd price}|<limit>|<market>|at? the <peg>|<lifetime>|a <verb>|the? {symbol}
 		|the? <when>|(the|a) {strike} s?|{odd strike}|=marked <where>|(the|a)? {strike}? <right>|shares instead =shares|<stop>|<target>|and`,
 }
 
@@ -120,10 +127,12 @@ var subjectFragments = map[string]string{
 	// held picks a position: "Apple", "Apple January calls", "position in Apple".
 	"held":        `(entire|whole|open|remaining|long =named:buy|short =named:sell)* (<before> <holding> <after>|{symbol} <expiry>? ({strike} s)?)`,
 	"rolled":      `(long =named:buy|short =named:sell)? (<before> <option> (<of> {symbol})?|{symbol} (position =noun)?) (from (the? <expiry>|the? <strike>)+)?`,
-	"destination": `<expiry>|<strike>|call[s]|put[s]`,
+	"destination": `<expiry>|<strike>|call[s] =call|put[s] =put|same strike`,
+	"tenor":       `to <length> (out|to (expiry|expiration))? =tenor|(back|in) <length> =earlier`,
+	"distance":    `by? ({width} point[s]?|(a|one) strike =struck)`,
 	"working": `(last|(open|working|pending) =owned|limit|<verb>)* <before> (<shares>|<option>)? (<verb>|limit)? (order|orders =whole) =noun
 		((<of>|to <verb> {count}?) (<shares> of)? <before> (<shares>|<option>)?)?`,
-	"quoted": `<stock>|(the|a|an)? <before> <right> =noun <after>`,
+	"quoted": `<stock>|(the|a|an)? <before> (<right>|<structure>) =noun <after>`,
 
 	"autopilot":  `the? (autopilot|auto pilot) mode?`,
 	"volatility": `(implied (volatility|vol)|volatility|vol|(iv|i v) rank?) =noun`,

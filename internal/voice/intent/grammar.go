@@ -25,7 +25,8 @@ type tagAction struct {
 // grammar is compiled patterns, with the meaning of each word, slot and tag by its index.
 type grammar struct {
 	machine *wordexp.Machine
-	intents []Intent
+	// entries has the command of each pattern.
+	entries []entry
 	sounds  []voicedWord
 	slots   []slotKind
 	tags    []tagAction
@@ -39,8 +40,8 @@ func mustCompile(entries []entry) *grammar {
 	var alternatives []string
 	for _, entry := range entries {
 		for _, pattern := range entry.patterns {
-			alternatives = append(alternatives, fmt.Sprintf("(%s) =pattern:%d", pattern.expression, len(g.intents)))
-			g.intents = append(g.intents, entry.intent)
+			alternatives = append(alternatives, fmt.Sprintf("(%s) =pattern:%d", pattern.expression, len(g.entries)))
+			g.entries = append(g.entries, entry)
 		}
 	}
 	var err error

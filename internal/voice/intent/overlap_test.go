@@ -18,7 +18,7 @@ var sampleFillers = map[string][]string{
 	"symbol": {"Apple", "NVDA", "Bank of America", "Target"}, "unknown": {"Acme"}, "count": {"2", "ten"}, "dollars": {"$500"},
 	"strike": {"140", "150"}, "odd strike": {"one forty"}, "width": {"5"}, "delta": {"30"}, "limit": {"2.55", "$251"}, "odd price": {"2.40"},
 	"stop": {"130"}, "target": {"160"}, "level": {"300"}, "part": {"25"}, "percent": {"3"}, "stop percent": {"5"}, "target percent": {"50"},
-	"day": {"15", "15th"}, "nth": {"15th"}, "month": {"1"}, "year": {"2027"}, "length": {"2"}, "draft": {"3"},
+	"day": {"15", "15th"}, "nth": {"15th"}, "month": {"1"}, "year": {"2027"}, "length": {"2"}, "draft": {"3"}, "held count": {"12"},
 }
 
 var expressionPart = regexp.MustCompile(`<[^>]+>|\{[^}]+\}|=[\w:.]+|\w+(\[s\])?|\S`)

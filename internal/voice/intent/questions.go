@@ -22,7 +22,7 @@ func missing(intent Intent, s Slots) Slot {
 		return SymbolSlot
 	case intent == Order && s.Right == "" && (s.Structure == Vertical || s.Structure == "" && (s.hasStrike() || s.hasExpiry())):
 		return RightSlot
-	case intent == Reprice && s.Limit == 0 && !s.AtMarket, intent == MoveStop && !s.hasStop():
+	case intent == Reprice && !s.priced() && s.Step == 0, intent == MoveStop && !s.hasStop() && s.StopStep == 0:
 		return PriceSlot
 	}
 	return ""
@@ -33,7 +33,8 @@ var questions = map[Slot]string{
 	QuantitySlot: "How many?", StrikeSlot: "Which strike?", ExpirySlot: "Which expiry?",
 }
 
-func (c Command) ask(slot Slot) Command {
+// Ask turns the command into the question for one slot. Router.Answer takes the reply.
+func (c Command) Ask(slot Slot) Command {
 	c.Wanted, c.Intent, c.Missing, c.Question = c.Intent, Clarify, slot, questions[slot]
 	return c
 }

@@ -11,6 +11,8 @@ import (
 const (
 	// readingMargin is how much dearer than the best a reading may be and still count.
 	readingMargin = 45
+	// outright is what a reading gains to leave no other standing.
+	outright = 2 * readingMargin
 	// doubtMargin is the same for how well two readings fit the sound. It grows as the best fits worse.
 	doubtMargin = 15
 	// incompleteCost lets a good guess at a whole command beat a question.
@@ -53,7 +55,7 @@ func (s *sentence) collect(t turn) {
 	s.drafts = slices.DeleteFunc(s.drafts, func(d draft) bool { return d.cost > cost+readingMargin || d.doubt > doubt+max(doubtMargin, doubt/3) })
 }
 
-func (s *sentence) apply(d *draft, match wordexp.Match) bool {
+func (s *sentence) fill(d *draft, match wordexp.Match) bool {
 	for _, step := range match.Steps {
 		if step.Slot {
 			s.grammar.slots[step.Name].store(d, s.values[step.Value])
@@ -66,9 +68,16 @@ func (s *sentence) apply(d *draft, match wordexp.Match) bool {
 			return false
 		}
 	}
-	d.intent = s.grammar.intents[d.pattern]
-	if d.intent == Confirm || !d.finish() {
+	d.intent = s.grammar.entries[d.pattern].intent
+	return true
+}
+
+func (s *sentence) apply(d *draft, match wordexp.Match) bool {
+	if !s.fill(d, match) || d.intent == Confirm || !d.finish() {
 		return false
+	}
+	if d.objection() != "" {
+		return true
 	}
 	if d.lacks = cmp.Or(d.lacks, missing(d.intent, d.Slots)); d.lacks != "" {
 		d.cost += incompleteCost
@@ -81,6 +90,12 @@ func (s *sentence) apply(d *draft, match wordexp.Match) bool {
 // command makes one command of the readings, or a question if they differ in what the market cannot settle.
 func command(drafts []draft, why purpose) Command {
 	best := &drafts[0]
+	// If the words may be a stop order, they are no sale at a limit.
+	for index := range drafts {
+		if reason := drafts[index].objection(); reason != "" && (index == 0 || best.doubt > 0) {
+			return Command{Intent: None, Reason: reason}
+		}
+	}
 	c := Command{Intent: best.intent, Slots: best.Slots, Guessed: best.doubt > 0 || best.rewritten || best.repeated && best.intent.trades()}
 	// A ticker that was heard as an ordinary word may have been that word.
 	c.Guessed = c.Guessed || best.clarity == ordinary && why == overhearing
@@ -90,7 +105,7 @@ func command(drafts []draft, why purpose) Command {
 		switch {
 		case other.intent != best.intent && best.doubt > 0 && best.intent.trades():
 			return Command{Intent: None}
-		case other.intent != best.intent, other.lacks != best.lacks, other.same(best.Slots), slices.ContainsFunc(c.Readings, other.same):
+		case other.intent != best.intent, other.objection() != "", other.lacks != best.lacks, other.same(best.Slots), slices.ContainsFunc(c.Readings, other.same):
 			continue
 		case c.Readings == nil:
 			c.Readings = []Slots{best.Slots}
@@ -100,7 +115,7 @@ func command(drafts []draft, why purpose) Command {
 	}
 	switch {
 	case best.lacks != "":
-		return c.ask(best.lacks)
+		return c.Ask(best.lacks)
 	case unclear:
 		return c.Choose(c.Readings)
 	}

@@ -29,6 +29,7 @@ func New(settings Settings) *Router {
 	r := &Router{settings: settings, wake: newWakeWord(settings.WakeWord)}
 	r.SetAssets(nil)
 	commandGrammar()
+	unsupportedGrammar()
 	return r
 }
 
@@ -52,7 +53,7 @@ func (r *Router) route(text string, now time.Time, addressed bool) Command {
 	}
 	c := r.match(heard, why)
 	// "I bought a new computer" is not addressed, and neither is "sell my Dell computer".
-	if heard.wakeInDoubt && (c.Intent == None || c.Intent == Clarify || c.Intent.trades() && heard.wakeLast) {
+	if heard.wakeInDoubt && (c.Intent == None && (c.Reason == "" || heard.wakeLast) || c.Intent == Clarify || c.Intent.trades() && heard.wakeLast) {
 		heard.tokens, heard.addressed, heard.wakeGuessed = heard.whole, addressed, false
 		c = r.match(heard, why)
 	}
@@ -76,7 +77,7 @@ func (r *Router) match(heard utterance, why purpose) Command {
 	s.load(commandGrammar(), r.lexicon.Load(), tokens, why)
 	drafts, complete := s.readings(heard.turn)
 	if len(drafts) == 0 {
-		return Command{Intent: None}
+		return Command{Intent: None, Reason: s.unsupported(heard.turn)}
 	}
 	c := command(drafts, why)
 	c.Complete = complete && c.Intent != Clarify

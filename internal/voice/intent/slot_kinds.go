@@ -50,6 +50,7 @@ func hundredths(v value) market.Fraction {
 var slotKinds = map[string]slotKind{
 	"symbol":  {find: (*sentence).findSymbols, store: (*draft).setSymbol},
 	"unknown": {find: (*sentence).findUnknown, store: func(*draft, value) {}},
+	"word":    {find: (*sentence).findWord, store: func(*draft, value) {}},
 	"count":   {find: (*sentence).findCounts, forms: plain | spoken.Hundreds, offer: (*sentence).offerCount, store: (*draft).setCount},
 	"dollars": numeric(spoken.Money, between(market.Cent, 1e9*market.Dollar, false), func(d *draft, v value) { set(d, &d.Dollars, v.Value) }),
 	"strike":  {find: (*sentence).findStrikes, forms: anyPrice, offer: (*sentence).offerStrike, store: (*draft).addStrike},
@@ -68,12 +69,13 @@ var slotKinds = map[string]slotKind{
 	"stop percent":   percentage(func(d *draft) *market.Fraction { return &d.StopPercent }),
 	"target percent": percentage(func(d *draft) *market.Fraction { return &d.TargetPercent }),
 
-	"day":    numeric(plain|spoken.Nth, between(market.Dollar, 31*market.Dollar, true), (*draft).setDay),
-	"nth":    numeric(spoken.Nth, between(market.Dollar, 31*market.Dollar, true), (*draft).setDay),
-	"month":  whole(plain, 1, 12, func(d *draft) *int { return &d.when().month }),
-	"year":   numeric(plain|spoken.Hundreds, (*sentence).offerYear, func(d *draft, v value) { set(d, &d.when().year, v.Int()) }),
-	"length": whole(plain, 0, 1000, func(d *draft) *int { return &d.when().length }),
-	"draft":  whole(plain, 1, 1e6, func(d *draft) *int { return &d.Draft }),
+	"day":        numeric(plain|spoken.Nth, between(market.Dollar, 31*market.Dollar, true), (*draft).setDay),
+	"nth":        numeric(spoken.Nth, between(market.Dollar, 31*market.Dollar, true), (*draft).setDay),
+	"month":      whole(plain, 1, 12, func(d *draft) *int { return &d.when().month }),
+	"year":       numeric(plain|spoken.Hundreds, (*sentence).offerYear, func(d *draft, v value) { set(d, &d.when().year, v.Int()) }),
+	"length":     whole(plain, 0, 1000, func(d *draft) *int { return &d.when().length }),
+	"held count": numeric(plain, between(2*market.Dollar, mostHeld*market.Dollar, true), (*draft).checkHeld),
+	"draft":      whole(plain, 1, 1e6, func(d *draft) *int { return &d.Draft }),
 }
 
 func (s *sentence) findNumbers(at int, kind *slotKind) {

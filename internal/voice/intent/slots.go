@@ -38,6 +38,16 @@ const (
 	Down Direction = "down"
 )
 
+// Peg is a limit given as a place in the quote.
+type Peg string
+
+// The three places in a quote.
+const (
+	Bid Peg = "bid"
+	Mid Peg = "mid"
+	Ask Peg = "ask"
+)
+
 // Event is what happened to a position at another broker.
 type Event string
 
@@ -82,6 +92,9 @@ type Slots struct {
 	Dollars market.Price `json:"dollars,omitzero"`
 	// Fraction is the part of a position to close: 0.5 for "half", zero for all.
 	Fraction market.Fraction `json:"fraction,omitzero"`
+	// Times and More change the size of the staged order: 2 for "double it", -1 for "one less".
+	Times float64 `json:"times,omitzero"`
+	More  int     `json:"more,omitzero"`
 	// Shares tells "my Apple shares" from "my Apple position". An order with
 	// no Right or Structure is for shares either way.
 	Shares bool `json:"-"`
@@ -98,6 +111,12 @@ type Slots struct {
 	Credit            bool         `json:"credit,omitzero"`
 	AtMarket          bool         `json:"at_market,omitzero"`
 	GoodTillCancelled bool         `json:"good_till_cancelled,omitzero"`
+	Peg               Peg          `json:"peg,omitzero"`
+	// DayOrder takes "good till cancelled" off the staged order.
+	DayOrder bool `json:"day_order,omitzero"`
+	// Step is how far the limit moves in Direction, "up a nickel", and StopStep how far the stop does.
+	Step     market.Price `json:"step,omitzero"`
+	StopStep market.Price `json:"stop_step,omitzero"`
 
 	Stop          market.Price    `json:"stop,omitzero"`
 	StopPercent   market.Fraction `json:"stop_percent,omitzero"`
@@ -107,6 +126,8 @@ type Slots struct {
 	TargetPercent market.Fraction `json:"target_percent,omitzero"`
 
 	RollTo Series `json:"roll_to,omitzero"`
+	// FromToday is a roll "to 45 days", whose DaysOut does not count from the present expiry.
+	FromToday bool `json:"from_today,omitzero"`
 	// Direction is a roll's "up" or "down", or the way an alert's price must cross.
 	Direction Direction       `json:"direction,omitzero"`
 	Level     market.Price    `json:"level,omitzero"`

@@ -51,7 +51,7 @@ var controlEntries = []entry{
 
 var questionEntries = []entry{
 	{Quote, "Say the price of a stock or an option.", []pattern{
-		{"what's the price of Apple", `<ask> (stock|share|last)? (price|quote =noun|(bid and? ask|bid|ask) =noun) (check|me)? <of>? my? <quoted> today?`},
+		{"what's the price of Apple", `<ask> (stock|share|last)? (price|quote =noun|(bid and? ask spread?|bid|ask|(mid|mark|spread|market) on) =noun) (check|me)? <of>? my? <quoted> today?`},
 		{"where is Tesla trading", `(<what>|wheres|where (is|are)) <quoted> (trading (at|for)?|at|doing|going for|worth) today?|(how much (is|are)|wheres|where is|hows|how is|check on?) <quoted> today?`},
 		{"NVDA price", `=clear <ask> {symbol} ((stock|share) =noun)? (price|quote =noun)|(quote|price) check?`},
 	}},
@@ -60,10 +60,10 @@ var questionEntries = []entry{
 		{"show me Apple options", `(show me?|list|pull up|bring up) the? ({symbol} options|options <of> <stock>) <when>?`},
 	}},
 	{Volatility, "Say the implied volatility.", []pattern{
-		{"what's the implied volatility on Tesla", `<ask> (<volatility> (<of>? my? <quoted>)?|{symbol} <volatility>)|how volatile is <stock>`},
+		{"what's the implied volatility on Tesla", `<ask> (<volatility> (<of>? my? <quoted>)?|{symbol} <volatility>)|how volatile is <stock>|<ask> expected move <of> <stock> <when>?`},
 	}},
 	{Greeks, "Say the greeks of a position, an option or the portfolio.", []pattern{
-		{"what are the greeks on my NVDA calls", `<ask> ((portfolio|net|total)? <greek> (<of>? (<my>? <held>|<my> portfolio))?|{symbol} <greek>)`},
+		{"what are the greeks on my NVDA calls", `<ask> ((portfolio|net|total)? <greek> (<of>? (<my>? <held>|<my> portfolio))?|{symbol} <greek>) today?`},
 	}},
 	{Earnings, "Say when a company next reports.", []pattern{
 		{"when does Apple report earnings", `when (does|will) {symbol} (report earnings?|have earnings) next?|(whens|when (is|are)|<what>) the? ({symbol} next? earnings date?|next? earnings date? <of> {symbol})`},
@@ -71,19 +71,21 @@ var questionEntries = []entry{
 	{Positions, "Say what is held.", []pattern{
 		{"show my positions", `<ask> open? (position[s]|holdings|portfolio) (<of> <stock>)?|(<what>|<show>) my {symbol} (position[s]|shares|calls|puts) =noun`},
 		{"what do I own", `what (positions|stocks)? (do i (own|have|hold) open?|am i (holding|in))|whats in my (portfolio|account)|do i have any open? positions`},
+		{"what expires this week", `(what expires|whats expiring|what do i have expiring|is anything expiring) (on|in)? <expiry> =options`},
 		{"how many shares of Apple do I have", `how (many|much) (shares of)? {symbol} (shares|calls|puts|contracts)? do i (have|own|hold)|do i (own|have|hold) any? {symbol} (shares|calls|puts)?`},
 	}},
 	{ProfitLoss, "Say the profit or loss.", []pattern{
 		{"what's my P&L", `<ask> (todays|daily|days|total|open|unrealized)? {symbol}? (p (and|n) l|pnl|p slash? l|profit[s] (and|or) loss|profit) (<of> <my>? <held>)? (for? today|for the day)?`},
 		{"how am I doing today", `(how (am i|are we) doing|how did (i|we) do|am i (up or down|up|down)|how much money? (am i (up|down)|(have|did) i (made|make|lost|lose))) (on <my>? <held>)? today?`},
 		{"how is my Apple position doing", `(hows|how (is|are)) my (<held>|portfolio|account) doing today?`},
+		{"what did I pay for Apple", `what did i pay for <my>? <held>|<what> my ((cost basis|average (cost|price)|entry price?|fill price?) <of> <my>? <held>|<held> worth)`},
 	}},
 	{BuyingPower, "Say the buying power, cash and equity.", []pattern{
 		{"what's my buying power", `<ask> available? (buying power|(account|cash) (balance|value)|account summary)|(<what>|<show>) my (cash|balance|equity)|whats my account worth`},
 		{"how much cash do I have", `how much (cash|money|buying power) (do i have|is there|is|have i got) (left|available)?|how much can i (spend|buy)`},
 	}},
 	{Orders, "Say the working orders.", []pattern{
-		{"show my open orders", `<ask> (open|working|pending)? orders|(do i have|are there)? any (open|working|pending)? orders|what orders (are (open|working|pending)|do i have (open|working)?)|order status|did (my|the|that) order fill`},
+		{"show my open orders", `<ask> (open|working|pending)? orders|(do i have|are there)? any (open|working|pending)? orders|what orders (are (open|working|pending)|do i have (open|working)?)|order status|did (my|the|that) {symbol}? order (fill|get filled)|(did i get|am i) filled|whats working`},
 	}},
 	{Risk, "Say the mode, the kill switch and how much of each breaker is used.", []pattern{
 		{"risk status", `<ask> (risk (status|report|check|limits)?|status|exposure|breakers|limits)|how much (risk (do i have|am i taking)|am i risking|is at risk)`},

@@ -41,7 +41,7 @@ func TestEveryPatternMatchesItsExample(t *testing.T) {
 }
 
 func TestEverySlotTagAndFragmentIsUsed(t *testing.T) {
-	source := opening + fmt.Sprint(table, fragments, answerPatterns)
+	source := opening + fmt.Sprint(table, unsupportedEntries, fragments, answerPatterns)
 	for name := range slotKinds {
 		assert.Contains(t, source, "{"+name+"}")
 	}

@@ -23,6 +23,8 @@ var tagActions = map[string]func(d *draft, argument string){
 	"options":   func(d *draft, _ string) { d.Options = true },
 	"terse":     func(d *draft, _ string) { d.invalid = d.invalid || d.doubt > 0 },
 	"rare":      func(d *draft, _ string) { d.cost += lastResort },
+	"unsure":    func(d *draft, _ string) { d.cost += lessLikely },
+	"tenor":     func(d *draft, _ string) { d.FromToday, d.cost = true, d.cost-outright },
 	"later":     func(d *draft, _ string) { d.when().weekLater = true },
 	"has":       func(d *draft, field string) { d.field = field },
 
@@ -34,7 +36,10 @@ var tagActions = map[string]func(d *draft, argument string){
 			d.cues |= needsSize
 		}
 	},
-	"all": func(d *draft, _ string) { d.All = true },
+	"times": func(d *draft, factor string) { d.Times, _ = strconv.ParseFloat(factor, 64) },
+	"more":  func(d *draft, _ string) { d.More, d.count = int(d.count/market.Dollar), d.count%market.Dollar },
+	"fewer": func(d *draft, _ string) { d.More, d.count = -int(d.count/market.Dollar), d.count%market.Dollar },
+	"all":   func(d *draft, _ string) { d.All = true },
 	"part": func(d *draft, part string) {
 		fraction, _ := strconv.ParseFloat(part, 64)
 		set(d, &d.Fraction, market.Fraction(fraction))
@@ -48,6 +53,9 @@ var tagActions = map[string]func(d *draft, argument string){
 	"market":    func(d *draft, _ string) { d.AtMarket = true },
 	"credit":    func(d *draft, _ string) { d.Credit = true },
 	"gtc":       func(d *draft, _ string) { d.GoodTillCancelled = true },
+	"day":       func(d *draft, _ string) { d.DayOrder = true },
+	"peg":       func(d *draft, place string) { set(d, &d.Peg, Peg(place)) },
+	"cents":     func(d *draft, cents string) { set(d, &d.Limit, market.Price(atoi(cents))*market.Cent) },
 	"nostop":    func(d *draft, _ string) { d.NoStop = true },
 	"breakeven": func(d *draft, _ string) { d.Breakeven = true },
 

@@ -30,13 +30,14 @@ const (
 var wordTraits = func() map[string]trait {
 	traits := map[string]trait{}
 	for kind, words := range map[trait]string{
-		barrier: `not dont never no didnt doesnt wont cant cannot shouldnt wouldnt isnt without stop should would could shall might maybe
+		barrier: `not dont never no didnt doesnt wont cant cannot shouldnt wouldnt isnt without stop stops stopped should would could shall might maybe
 			if when unless whether why said says told sold bought buys sells buying selling halted halts wait sorry mean meant but except minus`,
 		decisive: `buy sell share shares call calls put puts on off up down above below start open close half all debit credit bull bear long short
 			january february march april june july august september october november december monday tuesday wednesday thursday friday
 			today tomorrow yesterday next last million billion percent my they we he she`,
 		unguessed: `bto sto btc stc atm itm otm gtc dte csp csps pnl exp iv vol min un re jan feb mar apr may jun jul aug sep sept oct nov dec slash
-			add get grab pick long short write bid pay invest dump cut trim exit take cover unload flatten do trade start enter ill id leap leaps no nope wait
+			add get grab pick long short write bid pay invest dump cut trim exit take cover unload flatten do trade start enter ill id leap leaps no nope wait without
+			ask offer mid mark double triple halve less fewer penny nickel dime lmt mkt work
 			why gamma theta vega bars check list view see read find`,
 		small: `a i an the my our your his her him he she we us you they them it its this that these those all any some more few
 			on in at to of for by up out off and or so as be is are was has had can do go now new next one two ten else too well good big
