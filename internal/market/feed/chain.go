@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
+	"time"
 
 	"cloud.google.com/go/civil"
 	"github.com/alpacahq/alpaca-trade-api-go/v3/marketdata"
@@ -17,7 +19,10 @@ const snapshotsPerPage = 1000
 
 // Chain is a stock's quote and its standard options that expire between the two dates, inclusive.
 func (f *Feed) Chain(underlying string, from, to market.Date) (market.Chain, error) {
-	quotes, err := f.Quotes([]string{underlying})
+	quotes := map[string]market.Quote{}
+	stocks, _ := sortOut([]string{underlying})
+	// No order is priced from the spot, so the last trade will do at any hour.
+	err := f.readStocks(stocks, quotes, func(time.Time) bool { return true })
 	if err != nil {
 		return market.Chain{}, err
 	}
@@ -77,7 +82,7 @@ func optionsOf(snapshots map[string]marketdata.OptionSnapshot, feed string) []ma
 		if snapshot.LatestQuote != nil {
 			option.Quote = optionQuote(*snapshot.LatestQuote, feed)
 		}
-		if greeks := snapshot.Greeks; greeks != nil {
+		if greeks := snapshot.Greeks; greeks != nil && *greeks != (marketdata.OptionGreeks{}) {
 			option.Greeks = &market.Greeks{Delta: greeks.Delta, Gamma: greeks.Gamma, Theta: greeks.Theta, Vega: greeks.Vega}
 		}
 		options = append(options, option)
@@ -108,7 +113,8 @@ func (f *Feed) addListings(options []market.Option) error {
 			}
 		}
 		listings, err := f.fetchListings(first.Underlying(), first.Expiry, last.Expiry)
-		if err != nil {
+		// After a merger or a change of symbol, a held contract's root names no stock.
+		if err != nil && !strings.Contains(messageOf(err), "invalid underlying") {
 			return Cause(err)
 		}
 		f.mutex.Lock()

@@ -4,17 +4,14 @@
 package feed
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"github.com/alpacahq/alpaca-trade-api-go/v3/alpaca"
 	"github.com/alpacahq/alpaca-trade-api-go/v3/marketdata"
 
 	"outcry/internal/market"
@@ -32,7 +29,6 @@ type Feed struct {
 	endpoint Endpoint
 	client   *http.Client
 	data     *marketdata.Client
-	trading  *alpaca.Client
 	meter    meter
 
 	stocks, options source
@@ -40,6 +36,8 @@ type Feed struct {
 	mutex    sync.Mutex
 	listings map[market.Contract]listing
 	listedOn market.Date
+	// refusedAt is when Alpaca last called each stock symbol invalid.
+	refusedAt map[string]time.Time
 }
 
 // New makes no call.
@@ -48,13 +46,12 @@ func New(endpoint Endpoint) (*Feed, error) {
 		return nil, err
 	}
 	f := &Feed{
-		endpoint: endpoint, meter: newMeter(), listings: map[market.Contract]listing{},
+		endpoint: endpoint, meter: newMeter(), listings: map[market.Contract]listing{}, refusedAt: map[string]time.Time{},
 		stocks:  source{paid: marketdata.SIP, free: marketdata.IEX},
 		options: source{paid: marketdata.OPRA, free: marketdata.Indicative},
 	}
 	f.client = &http.Client{Transport: RoundTripFunc(f.roundTrip)}
 	f.data = marketdata.NewClient(marketdata.ClientOpts{BaseURL: endpoint.DataURL, HTTPClient: f.client, RetryLimit: noRetries})
-	f.trading = alpaca.NewClient(alpaca.ClientOpts{BaseURL: endpoint.TradingURL, HTTPClient: f.client, RetryLimit: noRetries})
 	return f, nil
 }
 
@@ -63,7 +60,7 @@ func (f *Feed) roundTrip(request *http.Request) (*http.Response, error) {
 		return nil, fmt.Errorf("the market data feed only reads, and refuses %s", request.Method)
 	}
 	if !f.endpoint.Unmetered {
-		if err := f.meter.admit(request.Context(), strings.HasSuffix(request.URL.Path, "/quotes/latest")); err != nil {
+		if err := f.meter.admit(request.Context(), strings.HasSuffix(request.URL.Path, "/latest")); err != nil {
 			return nil, err
 		}
 	}
@@ -143,52 +140,4 @@ func (f *Feed) Detect() (plan Plan, err error) {
 		return Plan{}, optionsErr
 	}
 	return plan, nil
-}
-
-var stockPattern = regexp.MustCompile(`^[A-Z][A-Z0-9.]{0,9}$`)
-
-// sortOut drops what is no symbol, since Alpaca refuses a whole call for one.
-func sortOut(symbols []string) (stocks, options []string) {
-	for _, symbol := range slices.Compact(slices.Sorted(slices.Values(symbols))) {
-		if _, isContract := market.ParseContract(symbol); isContract {
-			options = append(options, symbol)
-		} else if stockPattern.MatchString(symbol) {
-			stocks = append(stocks, symbol)
-		}
-	}
-	return stocks, options
-}
-
-// Quotes is the latest quote of each stock or OCC symbol; unknown ones are
-// absent. Beside an error it still returns the quotes that it could read.
-func (f *Feed) Quotes(symbols []string) (map[string]market.Quote, error) {
-	quotes := make(map[string]market.Quote, len(symbols))
-	stocks, options := sortOut(symbols)
-	var failures []error
-	for batch := range slices.Chunk(stocks, stockSymbolsPerCall) {
-		failures = append(failures, f.read(&f.stocks, func(feed string) error {
-			latest, err := f.data.GetLatestQuotes(batch, marketdata.GetLatestQuoteRequest{Feed: feed})
-			for symbol, quote := range latest {
-				quotes[symbol] = market.Quote{Bid: market.PriceFromFloat(quote.BidPrice), Ask: market.PriceFromFloat(quote.AskPrice), At: quote.Timestamp}
-			}
-			return err
-		}))
-	}
-	for batch := range slices.Chunk(options, optionSymbolsPerCall) {
-		failures = append(failures, f.read(&f.options, func(feed string) error {
-			latest, err := f.data.GetLatestOptionQuotes(batch, marketdata.GetLatestOptionQuoteRequest{Feed: feed})
-			for symbol, quote := range latest {
-				quotes[symbol] = optionQuote(quote, feed)
-			}
-			return err
-		}))
-	}
-	return quotes, cmp.Or(failures...)
-}
-
-func optionQuote(quote marketdata.OptionQuote, feed string) market.Quote {
-	return market.Quote{
-		Bid: market.PriceFromFloat(quote.BidPrice), Ask: market.PriceFromFloat(quote.AskPrice),
-		At: quote.Timestamp, Indicative: feed == marketdata.Indicative,
-	}
 }

@@ -3,11 +3,11 @@ package feed
 import (
 	"cmp"
 	"html"
+	"net/url"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/alpacahq/alpaca-trade-api-go/v3/alpaca"
 	"github.com/alpacahq/alpaca-trade-api-go/v3/marketdata"
 
 	"outcry/internal/market"
@@ -142,16 +142,19 @@ func (f *Feed) Dividends(symbol string, from, to market.Date) ([]market.Dividend
 	return dividends, nil
 }
 
-// Assets is every tradable US stock and fund.
+// Assets is every tradable US stock and fund. The SDK would fail on a margin requirement that is no whole number.
 func (f *Feed) Assets() ([]market.Asset, error) {
-	read, err := f.trading.GetAssets(alpaca.GetAssetsRequest{Status: string(alpaca.AssetActive), AssetClass: string(alpaca.USEquity)})
-	if err != nil {
+	var read []struct {
+		market.Asset
+		Tradable bool `json:"tradable"`
+	}
+	if err := GetJSON(f.client, f.endpoint.TradingURL+"/v2/assets", url.Values{"status": {"active"}, "asset_class": {"us_equity"}}, &read); err != nil {
 		return nil, Cause(err)
 	}
 	var assets []market.Asset
 	for _, asset := range read {
 		if asset.Tradable {
-			assets = append(assets, market.Asset{Symbol: asset.Symbol, Name: asset.Name})
+			assets = append(assets, asset.Asset)
 		}
 	}
 	if len(assets) == 0 {

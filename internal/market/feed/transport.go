@@ -96,7 +96,7 @@ func readBody(response *http.Response) ([]byte, error) {
 
 // envelopes names the member that holds each kind of reply's content, by the end of its path.
 var envelopes = [][2]string{
-	{"/quotes/latest", `"quotes"`}, {"/bars", `"bars"`}, {"/news", `"news"`},
+	{"/quotes/latest", `"quotes"`}, {"/trades/latest", `"trades"`}, {"/bars", `"bars"`}, {"/news", `"news"`},
 	{"/corporate-actions", `"corporate_actions"`}, {"/options/contracts", `"option_contracts"`},
 }
 
