@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"net/http"
+	"regexp"
 	"slices"
 	"time"
 
@@ -13,6 +14,21 @@ import (
 )
 
 const mostOptionSymbols = 100
+
+var (
+	stockSymbol  = regexp.MustCompile(`^[A-Z.]+$`)
+	optionSymbol = regexp.MustCompile(`^[A-Z]{1,5}\d{6,7}[CP]\d{8}$`)
+)
+
+// symbols refuses the whole call for one symbol of the wrong form, as Alpaca does.
+func (c *call) symbols(form *regexp.Regexp) []string {
+	symbols := c.list("symbols")
+	if at := slices.IndexFunc(symbols, func(symbol string) bool { return !form.MatchString(symbol) }); at >= 0 {
+		c.err = refuse(http.StatusBadRequest, "invalid symbol: %.40s", symbols[at])
+		return nil
+	}
+	return symbols
+}
 
 type wireQuote struct {
 	At          time.Time `json:"t"`
@@ -55,11 +71,28 @@ func (b *Broker) latestQuotes(symbols []string, options, indicative bool) any {
 
 var errRecentSIP = forbidden("subscription does not permit querying recent SIP data")
 
-func (b *Broker) getStockQuotes(c *call) (any, error) {
+// liveStocks is the symbols of a call for the latest stock prices, if the plan allows it.
+func (b *Broker) liveStocks(c *call) []string {
 	if b.indicative && c.query.Get("feed") == "sip" {
-		return nil, errRecentSIP
+		c.err = errRecentSIP
+		return nil
 	}
-	return b.latestQuotes(c.list("symbols"), false, false), nil
+	return c.symbols(stockSymbol)
+}
+
+func (b *Broker) getStockQuotes(c *call) (any, error) {
+	return b.latestQuotes(b.liveStocks(c), false, false), nil
+}
+
+func (b *Broker) getStockTrades(c *call) (any, error) {
+	trades := map[string]any{}
+	for _, symbol := range b.liveStocks(c) {
+		if stock := tape.Find(symbol); stock != nil {
+			price := b.Tape.Price(stock, b.lastTraded()).Round(market.Cent)
+			trades[symbol] = map[string]any{"t": b.lastTraded().UTC(), "p": price.Float(), "s": 100, "i": 1, "x": "V", "c": []string{" "}, "z": "A"}
+		}
+	}
+	return map[string]any{"trades": trades}, nil
 }
 
 // optionFeed reports whether a call gets the indicative feed.
@@ -72,7 +105,7 @@ func (b *Broker) optionFeed(c *call) bool {
 }
 
 func (c *call) optionSymbols() []string {
-	symbols := c.list("symbols")
+	symbols := c.symbols(optionSymbol)
 	if len(symbols) > mostOptionSymbols {
 		c.err = refuse(http.StatusBadRequest, "symbol limit is %d", mostOptionSymbols)
 		return nil
@@ -195,6 +228,9 @@ func (b *Broker) getContracts(c *call) (any, error) {
 	weekend := b.today.Date.AddDays(cmp.Or(int(time.Saturday-b.today.Date.Weekday()), 7))
 	var rows []row
 	for _, symbol := range slices.Compact(slices.Sorted(slices.Values(c.list("underlying_symbols")))) {
+		if tape.Find(symbol) == nil {
+			return nil, invalid("invalid underlying symbols: %.40s", symbol)
+		}
 		rows = append(rows, b.chain(tape.Find(symbol), c.date("expiration_date_gte", 0), c.date("expiration_date_lte", weekend))...)
 	}
 	rows, next := page(c, rows, 100, 10000)

@@ -50,7 +50,7 @@ func (b *Broker) submit(request market.OrderRequest) (*order, error) {
 		return nil, &refusal{status: http.StatusUnprocessableEntity, Code: 40010001, Message: "client_order_id must be unique"}
 	}
 	for _, check := range []func(market.OrderRequest) error{
-		checkTerms, b.checkLegs, checkPrice, b.checkOptions, b.checkWash, b.checkHoldings, b.checkCover,
+		checkTerms, b.checkLegs, checkPrice, b.checkStop, b.checkOptions, b.checkWash, b.checkHoldings, b.checkCover,
 	} {
 		if err := check(request); err != nil {
 			return nil, err
@@ -129,6 +129,18 @@ func checkPrice(request market.OrderRequest) error {
 	return nil
 }
 
+// checkStop refuses a stop that the price has already reached.
+func (b *Broker) checkStop(request market.OrderRequest) error {
+	switch leg := request.Legs[0]; {
+	case request.Type != market.StopOrder:
+	case leg.Side == market.Sell && request.Stop >= b.quote(leg.Symbol).Mid():
+		return invalid("stop price must be less than current price")
+	case leg.Side == market.Buy && request.Stop <= b.quote(leg.Symbol).Mid():
+		return invalid("stop price must be greater than current price")
+	}
+	return nil
+}
+
 func (b *Broker) checkOptions(request market.OrderRequest) error {
 	for _, leg := range request.Legs {
 		contract, isOption := market.ParseContract(leg.Symbol)
@@ -142,6 +154,8 @@ func (b *Broker) checkOptions(request market.OrderRequest) error {
 		case !isOption:
 		case request.Type == market.MarketOrder && !b.isOpen():
 			return invalid("options market orders are only allowed during market hours")
+		case request.Type == market.MarketOrder && b.faultOf(leg.Symbol, instrumentOf(leg.Symbol)).kind == Unquoted:
+			return forbidden("order has been rejected due to no available quote for symbol. please reenter with a limit")
 		case leg.Closing:
 		case b.OptionsLevel < level:
 			return forbidden("account not eligible to trade options at level %d", level)

@@ -42,6 +42,7 @@ var routes = map[string]handler{
 	"DELETE /v2/orders/*":                (*Broker).deleteOrder,
 	"GET /v2/options/contracts":          (*Broker).getContracts,
 	"GET /v2/stocks/quotes/latest":       (*Broker).getStockQuotes,
+	"GET /v2/stocks/trades/latest":       (*Broker).getStockTrades,
 	"GET /v2/stocks/bars":                (*Broker).getStockBars,
 	"GET /v1beta1/options/quotes/latest": (*Broker).getOptionQuotes,
 	"GET /v1beta1/options/snapshots":     (*Broker).getSnapshots,

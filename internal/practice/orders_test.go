@@ -27,6 +27,8 @@ func TestRefusals(t *testing.T) {
 		{"buy 100 NVDA; sell 1 " + call140, "buy 1 " + call140 + " sell " + call145, 403, "uncovered"},
 		{"", "buy 1 " + call135 + " sell " + call140 + " x2", 403, "uncovered"},
 		{"buy 10 NVDA; sell 6 NVDA limit_price=200", "sell 5 NVDA", 403, `"held_for_orders":"6"`},
+		{"buy 10 NVDA", "sell 10 NVDA stop_price=136", 422, "less than current price"},
+		{"buy 10 NVDA", "buy 10 NVDA stop_price=134", 422, "greater than current price"},
 		{"buy 10 NVDA; sell 10 NVDA stop_price=100", "buy 1 NVDA limit_price=90", 403, "potential wash trade"},
 		{"", "buy 741 NVDA", 403, "insufficient buying power"},
 		{"buy 700 NVDA limit_price=130", "buy 70 NVDA", 403, "insufficient buying power"},

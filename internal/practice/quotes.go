@@ -53,13 +53,16 @@ func (b *Broker) quote(symbol string) market.Quote {
 // QuoteFault is a way for reported quotes to be wrong.
 type QuoteFault int
 
-// The faults. Stale repeats the quote of the moment when it was set.
+// The faults. Stale repeats the quote of the moment when it was set. OneSided has
+// no ask. Unquoted is Missing for the broker too, which then refuses a market order for an option.
 const (
 	NoFault QuoteFault = iota
 	Stale
 	Crossed
 	Wide
 	Missing
+	OneSided
+	Unquoted
 )
 
 type quoteFault struct {
@@ -69,15 +72,21 @@ type quoteFault struct {
 	spot  market.Price
 }
 
+func (b *Broker) faultOf(symbol string, it instrument) quoteFault {
+	if fault, own := b.faults[symbol]; own {
+		return fault
+	}
+	return b.faults[it.stock.Symbol]
+}
+
 // reported is a true quote as the data feed shows it, or false when it shows none.
 func (b *Broker) reported(symbol string, it instrument, quote market.Quote, indicative bool) (market.Quote, bool) {
-	fault, own := b.faults[symbol]
-	if !own {
-		fault = b.faults[it.stock.Symbol]
-	}
+	fault := b.faultOf(symbol, it)
 	switch fault.kind {
-	case Missing:
+	case Missing, Unquoted:
 		return market.Quote{}, false
+	case OneSided:
+		return market.Quote{Bid: quote.Bid, At: quote.At}, true
 	case Stale:
 		quote = it.quote(fault.spot, fault.since)
 	case Crossed:
