@@ -91,7 +91,7 @@ func kindOf(activityType string) market.ActivityKind {
 		return market.ActivityExpiry
 	case "OPTRD":
 		return market.ActivityDelivery
-	case "SPLIT", "OPCA":
+	case "SPLIT", "OPCA", "MA", "NC", "REO", "REORG":
 		return market.ActivitySplit
 	case "CSD", "CSW", "TRANS", "JNL", "JNLC", "JNLS", "ACATC", "ACATS", "FOPT", "OCT":
 		return market.ActivityTransfer

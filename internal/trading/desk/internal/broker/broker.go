@@ -109,14 +109,19 @@ func (c *Client) Account() (market.Account, error) {
 	}, nil
 }
 
-// Positions is every holding, one for each leg. Crypto is left out, here and among orders.
+// outOfScope reports crypto, bonds and the like, which would be taken for shares. A multi-leg order has no class.
+func outOfScope(class alpaca.AssetClass) bool {
+	return class != "" && class != alpaca.USEquity && class != "us_option"
+}
+
+// Positions is every holding of a US stock or option, one for each leg.
 func (c *Client) Positions() ([]market.Position, error) {
 	read, err := c.sdk.GetPositions()
 	if err != nil {
 		return nil, classify(err)
 	}
 	read = slices.DeleteFunc(read, func(held alpaca.Position) bool {
-		return held.AssetClass == alpaca.Crypto || held.Symbol != "" && held.Qty.IsZero() && held.MarketValue != nil && held.MarketValue.IsZero()
+		return outOfScope(held.AssetClass) || held.Symbol != "" && held.Qty.IsZero() && held.MarketValue != nil && held.MarketValue.IsZero()
 	})
 	positions := make([]market.Position, len(read))
 	for at, held := range read {

@@ -216,3 +216,31 @@ func TestClockAndCalendar(t *testing.T) {
 	clock := must(r.Clock())
 	require.True(t, clock.Open && clock.Now.Equal(monday.At(10, 0)) && clock.NextClose.Equal(monday.At(24, 0)), clock)
 }
+
+func TestAnOptionWithoutAQuoteClosesOnlyAtALimit(t *testing.T) {
+	r := newRig(t, practice.Settings{})
+	r.place(r.limit(1, 9, buy(call135)))
+	r.market.SetQuoteFault(call135, practice.Unquoted)
+	sale := r.limit(1, -1, closing(sell(call135)))
+	atMarket := sale
+	atMarket.Type = market.MarketOrder
+	require.Contains(t, r.refusal(atMarket).Message, "no available quote")
+	require.Equal(t, market.StatusFilled, r.place(sale).Status)
+}
+
+func TestMergersAndChangesOfSymbolAreCorporateActions(t *testing.T) {
+	r := newRig(t, practice.Settings{})
+	for _, kind := range []string{"MA", "NC", "REO", "REORG"} {
+		r.answer(http.StatusOK, `[{"id":"a","activity_type":"`+kind+`","date":"2027-01-04","symbol":"ATVI","qty":"-10","net_amount":"950"}]`)
+		require.Equal(t, market.ActivitySplit, must(r.Activities(monday))[0].Kind, kind)
+	}
+}
+
+func TestBondsAreNotSharesAndCannotSpoilTheOrders(t *testing.T) {
+	r := newRig(t, practice.Settings{})
+	r.answer(http.StatusOK, `[{"symbol":"US912797KJ59","asset_class":"treasury","side":"long","qty":"1000"}]`)
+	require.Empty(t, must(r.Positions()))
+	r.answer(http.StatusOK, `[{"id":"a","asset_class":"ipo","status":"new"},
+		{"id":"b","asset_class":"us_equity","status":"new","symbol":"NVDA","side":"buy","qty":"5"}]`)
+	require.Len(t, must(r.OpenOrders()), 1)
+}

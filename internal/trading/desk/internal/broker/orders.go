@@ -73,14 +73,17 @@ func (c *Client) list(status string, since time.Time) ([]market.Order, error) {
 		for _, read := range page {
 			rows += 1 + len(read.Legs)
 			for _, each := range withAttached(read) {
+				repeated := seen[each.ID]
+				if seen[each.ID] = true; repeated || outOfScope(each.AssetClass) {
+					continue
+				}
 				order, err := orderOf(each)
 				if err != nil {
 					return nil, err
 				}
-				if !seen[order.ID] && each.AssetClass != alpaca.Crypto && !order.SubmittedAt.Before(since) {
+				if !order.SubmittedAt.Before(since) {
 					orders = append(orders, order)
 				}
-				seen[order.ID] = true
 			}
 		}
 		// Legs may count towards a page's size.

@@ -127,7 +127,10 @@ func TestRequestsAndRepliesFollowAlpacasSpecification(t *testing.T) {
 	} {
 		require.NotEmpty(t, read)
 	}
-	require.Len(t, operations, 20, slices.Sorted(maps.Keys(operations)))
+	r.market.SetIndicative(true)
+	r.market.SetQuoteFault("AAPL", practice.OneSided)
+	require.True(t, must(r.feed.Chain("AAPL", monday, monday+7)).Spot.TwoSided())
+	require.Len(t, operations, 21, slices.Sorted(maps.Keys(operations)))
 }
 
 func TestAlpacasOwnExampleOfASpreadIsRead(t *testing.T) {
