@@ -12,7 +12,6 @@ linters:
     - bodyclose
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - exptostd
     - fatcontext
@@ -46,6 +45,7 @@ linters:
         - (*database/sql.Tx).Rollback
     funlen: {lines: 80, statements: -1}
     gocognit: {min-complexity: 30}
+    modernize: {disable: [stringsbuilder]}
     nolintlint: {require-explanation: true, require-specific: true}
     testifylint:
       disable: [float-compare, go-require]
@@ -77,6 +77,8 @@ linters:
     rules:
       # Tables of cases are long.
       - {path: _test\.go, linters: [funlen, gocognit]}
+      # This one is in the code that cgo generates.
+      - {path: internal/voice/native/, linters: [gocritic], text: dupSubExpr}
       # Errors are shown and spoken as sentences, and some open with a name.
       - {linters: [staticcheck], text: ST1005}
 

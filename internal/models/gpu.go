@@ -53,8 +53,13 @@ func largestGPU(listing string) GPU {
 	return largest
 }
 
-func profileFor(card GPU) string {
-	if card.FitsProfile() {
+// profileFor stays on gpu when only its Whisper is there, since a driver may not answer yet at boot.
+func profileFor(card GPU, cache string) string {
+	pulled := func(name string) bool {
+		kit, err := OpenProfile(cache, name)
+		return err == nil && exists(kit.WhisperModel())
+	}
+	if card.FitsProfile() || pulled("gpu") && !pulled("cpu") {
 		return "gpu"
 	}
 	return "cpu"

@@ -48,7 +48,7 @@ func Open(home config.Home, settings *config.Settings) (*Kit, error) {
 	}
 	name := cmp.Or(os.Getenv("OUTCRY_PROFILE"), chosen.Profile)
 	if name == "" {
-		name = profileFor(FindGPU())
+		name = profileFor(FindGPU(), home.Cache)
 	}
 	kit, err := OpenProfile(home.Cache, name)
 	if err != nil {

@@ -116,3 +116,13 @@ func TestAnEmptyCacheHasOneGapForEachPart(t *testing.T) {
 	require.Len(t, kit.Gaps(), 2)
 	require.Equal(t, "No hearing: the model whisper-base.en is missing. Run `outcry models pull`.", kit.Gaps()[0].String())
 }
+
+func TestASilentDriverDoesNotLoseTheModelsThatWerePulled(t *testing.T) {
+	cache := t.TempDir()
+	for _, name := range []string{"gpu", "cpu"} {
+		kit, err := OpenProfile(cache, name)
+		require.NoError(t, err)
+		require.NoError(t, config.WriteFile(kit.WhisperModel(), nil))
+		require.Equal(t, name, profileFor(GPU{}, cache))
+	}
+}
