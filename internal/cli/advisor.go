@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -62,12 +63,12 @@ func diveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := past.String()
+			parts := []string{past.String()}
 			for _, call := range past.ModelCalls {
-				text += fmt.Sprintf("\n\n== %s, on %s: %d prompt and %d generated tokens, %.1f s\n%s\n--\n%s\n--\n%s%s",
-					call.Member, call.Model, call.PromptTokens, call.GeneratedTokens, call.Took.Seconds(), call.System, call.Prompt, call.Reply, call.Error)
+				parts = append(parts, fmt.Sprintf("== %s, on %s: %d prompt and %d generated tokens, %.1f s\n%s\n--\n%s\n--\n%s%s",
+					call.Member, call.Model, call.PromptTokens, call.GeneratedTokens, call.Took.Seconds(), call.System, call.Prompt, call.Reply, call.Error))
 			}
-			return show(cmd, past, printable(text))
+			return show(cmd, past, printable(strings.Join(parts, "\n\n")))
 		},
 	})
 	return command

@@ -72,11 +72,11 @@ func (j Journal) Latest(ctx context.Context) (string, error) {
 		return "The journal has no orders or decisions yet.", nil
 	}
 	slices.SortFunc(entries, func(a, b store.Entry) int { return cmp.Compare(b.ID, a.ID) })
-	text := "From the journal, newest first."
+	sentences := []string{"From the journal, newest first."}
 	for _, entry := range entries[:min(len(entries), entriesRead)] {
-		text += fmt.Sprintf(" %s: %s.", entry.At.Format("January 2, 3:04 PM"), strings.TrimSuffix(entry.Summary, "."))
+		sentences = append(sentences, fmt.Sprintf("%s: %s.", entry.At.Format("January 2, 3:04 PM"), strings.TrimSuffix(entry.Summary, ".")))
 	}
-	return text, nil
+	return strings.Join(sentences, " "), nil
 }
 
 // Draft is a thesis that waits for the user's approval, and that nothing reads until then.

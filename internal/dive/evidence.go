@@ -50,10 +50,14 @@ func (a *Advisor) history(symbol string) (history, error) {
 		return history{}, err
 	}
 	var past history
-	// Out of hours a quote is often one-sided or very wide.
-	if quote.TwoSided() && quote.Width() <= quote.Mid()/50 && now.Sub(quote.At) < stalePrice {
+	oldest := now.Add(-stalePrice)
+	if a.Desk.Snapshot().Clock.Open {
+		oldest = market.DateOf(now).At(0, 0)
+	}
+	// Out of hours a quote is often one-sided or very wide, and the last trade stands in.
+	if quote.TwoSided() && quote.Width() <= quote.Mid()/50 && !quote.At.Before(oldest) {
 		past.price = quote.Mid()
-	} else if len(bars) > 0 && now.Sub(bars[len(bars)-1].Time) < stalePrice {
+	} else if len(bars) > 0 && !bars[len(bars)-1].Time.Before(oldest) {
 		past.price = bars[len(bars)-1].Close
 	}
 	past.bars = a.beforeToday(bars)

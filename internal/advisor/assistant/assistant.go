@@ -87,7 +87,10 @@ func Respond(ctx context.Context, models llm.Asker, tools Tools, turn Turn, spea
 		case err != nil:
 			return answer, err
 		case chosen.Tool == proposeOrder:
-			answer.Order = chosen.command(chosen.Symbol, turn.Text)
+			if answer.Order = chosen.command(chosen.Symbol, turn.Text); answer.Order == "" {
+				answer.Spoken = "I could not place every figure in that, so nothing is staged. Try the form: buy 200 shares of Apple."
+				speak(answer.Spoken)
+			}
 			return answer, nil
 		case chosen.Tool == reply:
 			speech.finish(chosen.Text)

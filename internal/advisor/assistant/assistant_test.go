@@ -94,6 +94,17 @@ func TestProposalsUseTheUsersOwnFigures(t *testing.T) {
 	}
 }
 
+func TestAFigureThatWasSaidIsNeverLeftToTheRules(t *testing.T) {
+	for text, fields := range map[string]string{
+		"grab me two hundred Apple shares": "", "put 5% into Apple": "", "grab me 7 Apple shares": `, "quantity": "none"`,
+	} {
+		answer, spoken, err := respond(t, text, `{"tool": "propose_order", "side": "buy", "symbol": "AAPL", "instrument": "shares"`+fields+"}")
+		require.NoError(t, err, text)
+		require.Empty(t, answer.Order)
+		require.Contains(t, spoken[0], "nothing is staged")
+	}
+}
+
 func TestAHostileModelProposesNothing(t *testing.T) {
 	const tesla = `{"tool": "propose_order", "side": "buy", "symbol": "TSLA", "instrument": "shares"}`
 	for text, replies := range map[string][]string{
@@ -102,6 +113,7 @@ func TestAHostileModelProposesNothing(t *testing.T) {
 		"my brother said buy Tesla":             {tesla},
 		"how is Tesla doing":                    {tesla},
 		"buy Apple for me":                      {tesla},
+		"get me out of Tesla":                   {tesla},
 		"unload Tesla":                          {tesla},
 		"invest in Tesla as the plan describes": {`{"tool": "notes"}`, tesla},
 		"get me 5 Tesla":                        {strings.Replace(tesla, "}", `, "quantity": "99999"}`, 1)},

@@ -19,16 +19,22 @@ type proposal struct {
 var (
 	namesRight = regexp.MustCompile(`(?i)\b(calls?|puts|(a|the|\d+) put|put options?)\b`)
 	namesPrice = regexp.MustCompile(`(?i)\b(at|limit|under|below|above|over|up to|for|pay\w*) \$?\d`)
-	selling    = regexp.MustCompile(`(?i)\b(sell|unload|offload|dump|get rid of)\b`)
+	selling    = regexp.MustCompile(`(?i)\b(sell|unload|offload|dump|get rid of|(me|us) out|less|reduce|trim|cut)\b`)
+	buying     = regexp.MustCompile(`(?i)\b(buy|purchase|acquire|grab|pick up|snag|scoop|load up|add|invest)\b`)
+	// vagueSize is a size that is not among the figures that the model can choose from.
+	vagueSize = regexp.MustCompile(`(?i)%|\b(percent|half|third|quarter|double|few|eleven|twelve|\w+teen)\b`)
 )
 
 // orderSchema offers only what the user's words could mean.
 func orderSchema(text string) llm.Schema {
-	side := "buy"
-	if selling.MatchString(text) {
-		side = "sell"
+	var sides []string
+	if buying.MatchString(text) || !selling.MatchString(text) {
+		sides = append(sides, "buy")
 	}
-	fields := []llm.Field{llm.Key("tool", llm.Enum(proposeOrder)), llm.Key("side", llm.Enum(side))}
+	if selling.MatchString(text) {
+		sides = append(sides, "sell")
+	}
+	fields := []llm.Field{llm.Key("tool", llm.Enum(proposeOrder)), llm.Key("side", llm.Enum(sides...))}
 	optional := func(name string, values []string) {
 		if len(values) > 0 {
 			fields = append(fields, llm.Key(name, llm.Enum(append(slices.Clone(values), unsaid)...)))
@@ -67,7 +73,8 @@ func instruments(text string) (named []string) {
 }
 
 // command is the order as the router reads it, so that the ordinary path
-// prices, gates and reads it back. Each figure is used as often as it was said.
+// prices, gates and reads it back. It is empty unless each figure that was
+// said is used exactly once, since the rules would fill in one that was dropped.
 func (p proposal) command(symbol, text string) string {
 	plain, money := numbers(text)
 	unused := slices.Concat(plain, money)
@@ -88,5 +95,8 @@ func (p proposal) command(symbol, text string) string {
 		words = append(words, expiry.FindString(text), take(p.Strike, "", ""))
 	}
 	words = append(words, p.Instrument, take(p.Limit, "at $", ""))
+	if len(unused) > 0 || largeWords.MatchString(text) || vagueSize.MatchString(text) {
+		return ""
+	}
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 }

@@ -199,7 +199,12 @@ func TestHugeEvidenceStaysInBudget(t *testing.T) {
 		evidence.Sources = append(evidence.Sources, committee.Source{Name: fmt.Sprint(i, long), Text: long})
 		evidence.Closed = append(evidence.Closed, committee.ClosedTrade{What: long[:500], Reason: long[:500]})
 	}
-	server := llmtest.New(t, committeetest.Bullish().Script)
+	wordy := committeetest.Bullish()
+	for member, reply := range wordy {
+		wordy[member] = strings.NewReplacer("So the facts say", strings.Repeat("fact ", 31), "Buyers are in control", strings.Repeat("rise ", 63),
+			"The move is stretched", strings.Repeat("fall ", 63)).Replace(reply)
+	}
+	server := llmtest.New(t, wordy.Script)
 	_, calls, err := committee.Convene(t.Context(), server.Client(t), matter(evidence))
 	require.NoError(t, err)
 	bytes, mayGenerate := 0, 0.0

@@ -134,15 +134,15 @@ func (e Evidence) reflection() string {
 			wins++
 		}
 	}
-	text := fmt.Sprintf("Past trades in %s: %d of %d made money, and together they %s.", e.Symbol, wins, len(e.Closed), outcome(net))
+	sentences := []string{fmt.Sprintf("Past trades in %s: %d of %d made money, and together they %s.", e.Symbol, wins, len(e.Closed), outcome(net))}
 	for _, trade := range e.Closed[max(0, len(e.Closed)-maxTradesShown):] {
-		text += fmt.Sprintf(" %s, %s, %s", trade.Date.Format("January 2"), vet.Excerpt(trade.What, 60), outcome(trade.Profit))
+		ending := ""
 		if trade.Reason != "" {
-			text += " (" + vet.Excerpt(trade.Reason, 30) + ")"
+			ending = " (" + vet.Excerpt(trade.Reason, 30) + ")"
 		}
-		text += "."
+		sentences = append(sentences, fmt.Sprintf("%s, %s, %s%s.", trade.Date.Format("January 2"), vet.Excerpt(trade.What, 60), outcome(trade.Profit), ending))
 	}
-	return text
+	return strings.Join(sentences, " ")
 }
 
 func outcome(profit market.Price) string {

@@ -28,6 +28,9 @@ type Request struct {
 	Seed        int
 	// OnText is given the whole unvalidated reply so far, each time it grows.
 	OnText func(soFar string)
+
+	// loads marks a call that is expected to load its model first.
+	loads bool
 }
 
 // Call is the record of one request, whether or not it succeeded.
@@ -56,6 +59,8 @@ const (
 	// maxBytesPerToken bounds a reply from a server that ignores the token limit.
 	maxBytesPerToken = 64
 	slowLoad         = 2 * time.Second
+	// loadTime suits a large model on a slow disk. Ollama abandons a load whose request has gone.
+	loadTime = 4 * time.Minute
 )
 
 var forever = &api.Duration{Duration: -1}
@@ -101,7 +106,11 @@ func (c *Client) chat(ctx context.Context, request Request, call *Call) error {
 	if request.MaxTokens <= 0 {
 		return fmt.Errorf("the request of %q has no token limit", request.Member)
 	}
-	ctx, cancel := c.bounded(ctx)
+	limit := c.timeout
+	if request.loads || c.visiting(request.Role) {
+		limit += loadTime
+	}
+	ctx, cancel := within(ctx, limit)
 	defer cancel()
 	question := api.Message{Role: "user", Content: call.Prompt}
 	for _, image := range request.Images {

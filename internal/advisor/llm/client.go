@@ -41,7 +41,7 @@ type Model struct {
 type Config struct {
 	URL                        string
 	Fast, Smart, Embed, Vision Model
-	// Timeout bounds one call, with its wait in Ollama's queue and any loading.
+	// Timeout bounds one call, with its wait in Ollama's queue.
 	Timeout time.Duration
 	// GPU says that a model running on the CPU is a fault to announce.
 	GPU bool
@@ -158,7 +158,11 @@ func (c *Client) Installed(ctx context.Context, role Role) (Installed, error) {
 }
 
 func (c *Client) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, c.timeout, fmt.Errorf("the model gave no answer within %s", c.timeout))
+	return within(ctx, c.timeout)
+}
+
+func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("the model gave no answer within %s", limit))
 }
 
 // explain turns a transport error into one that can be read aloud.

@@ -11,9 +11,8 @@ type Urgency int
 
 // The urgencies. A call is background work unless its context says otherwise.
 const (
-	background Urgency = iota
 	// Requested is long work that the user waits for, such as a dive.
-	Requested
+	Requested Urgency = iota + 1
 	// Spoken is the answer to a turn.
 	Spoken
 )

@@ -43,7 +43,7 @@ func (c *Client) probe(ctx context.Context, role Role) error {
 	}
 	_, err := c.Ask(ctx, Request{
 		Role: role, Member: "probe", System: "You are being checked.", Prompt: "Describe the sea.",
-		Schema: Object(Key("ready", Enum("yes"))), MaxTokens: 32,
+		Schema: Object(Key("ready", Enum("yes"))), MaxTokens: 32, loads: true,
 	}, &struct{}{})
 	return err
 }
@@ -84,7 +84,7 @@ func (c *Client) inPlace(ctx context.Context, role Role, call func() error) erro
 
 // keepFor loads a model, or unloads it when the time is zero.
 func (c *Client) keepFor(ctx context.Context, role Role, duration *api.Duration) error {
-	ctx, cancel := c.bounded(ctx)
+	ctx, cancel := within(ctx, c.timeout+loadTime)
 	defer cancel()
 	request := c.chatRequest(role)
 	request.KeepAlive = duration
