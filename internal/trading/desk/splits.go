@@ -85,13 +85,26 @@ func isSuccessor(taken map[string]market.Position, symbol string) bool {
 	return false
 }
 
+// splitRatio is the simplest ratio near that of the quantities. What it leaves
+// over, such as a fraction paid in cash, is then a difference like any other.
+func splitRatio(before, after decimal.Decimal) (given, taken decimal.Decimal) {
+	const mostTaken = 100
+	for n := range int64(mostTaken) {
+		taken = decimal.NewFromInt(n + 1)
+		exact := after.Mul(taken).Div(before)
+		if given = exact.Round(0); given.Sub(exact).Abs().LessThanOrEqual(exact.Mul(costLeeway)) {
+			return given, taken
+		}
+	}
+	return after, before
+}
+
 // split restates a position and its exit levels in the new units.
 func (m *machine) split(p *position, renamed map[string]market.Position) {
 	was, first := p.describe(), p.Legs[0].Symbol
 	before, after := heldIn(m.Held, first), renamed[first]
-	scale := func(units decimal.Decimal) decimal.Decimal {
-		return units.Mul(after.Quantity).DivRound(before.Quantity, 9)
-	}
+	given, taken := splitRatio(before.Quantity, after.Quantity)
+	scale := func(units decimal.Decimal) decimal.Decimal { return units.Mul(given).DivRound(taken, 9) }
 	factor := after.AveragePrice.Float() / before.AveragePrice.Float()
 	rescale := func(level *market.Price) *market.Price {
 		if level == nil {
