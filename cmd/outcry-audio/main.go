@@ -87,7 +87,7 @@ func load(config audio.Config) (listen.Parts, error) {
 	if err != nil {
 		return parts, err
 	}
-	parts.Detect = detector.Detect
+	parts.Detect, parts.OnGPU = detector.Detect, whisper.OnGPU
 	parts.Recogniser = func(judge decode.Judge) listen.Recogniser {
 		if config.Stock {
 			return native.Stock{Whisper: whisper}

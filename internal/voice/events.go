@@ -17,7 +17,7 @@ type Ready struct{ Microphone, Speaker string }
 // may have been missed, so nothing staged should be trusted.
 type Lost struct{ Cause string }
 
-// Trouble is one line for the user about a fault in speaking.
+// Trouble is one line for the user about a fault that Outcry carries on through.
 type Trouble struct{ Text string }
 
 // SpeechStarted comes when an utterance begins, and again with the same ID when

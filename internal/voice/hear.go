@@ -49,7 +49,10 @@ func (v *Voice) handle(conn *audio.Conn, message any) {
 		v.conn = conn
 		conn.Send(v.controls)
 		v.mu.Unlock()
-		v.emit(Ready(message))
+		v.emit(Ready{message.Microphone, message.Speaker})
+		if v.kit.Name == "gpu" && !message.OnGPU {
+			v.emit(Trouble{"Whisper found no GPU, so Outcry will be slow to hear. Check the driver, or use the cpu profile."})
+		}
 	case audio.Level:
 		v.mu.Lock()
 		v.level = message.Peak

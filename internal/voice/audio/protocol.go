@@ -61,7 +61,10 @@ type (
 // Messages from the child.
 type (
 	// Ready names the devices, once the models are loaded.
-	Ready struct{ Microphone, Speaker string }
+	Ready struct {
+		Microphone, Speaker string
+		OnGPU               bool
+	}
 	// Failed is the child's last message.
 	Failed struct{ Cause string }
 	// Level is the microphone's recent peak. It is also the child's heartbeat.

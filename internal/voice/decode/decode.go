@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"outcry/internal/voice/audio"
 )
@@ -71,7 +72,7 @@ type Decoder struct {
 func New(model Model, judge Judge, shortWindow bool) *Decoder {
 	d := &Decoder{model: model, judge: judge, shortWindow: shortWindow, pieces: model.Pieces(), opening: model.Opening("")}
 	for token, piece := range d.pieces {
-		if strings.ContainsAny(piece, "0123456789$%") {
+		if strings.ContainsAny(piece, "$%") || strings.ContainsFunc(piece, unicode.IsNumber) {
 			d.numerals = append(d.numerals, Token(token))
 		}
 	}

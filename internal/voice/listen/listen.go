@@ -51,6 +51,7 @@ type Parts struct {
 	// Detect is the probability that a frame, following those before it, is speech.
 	Detect     func(frame []float32) (float32, error)
 	Recogniser func(decode.Judge) Recogniser
+	OnGPU      bool
 }
 
 type ear struct {
@@ -90,6 +91,7 @@ func Run(conn *audio.Conn, config audio.Config, parts Parts) error {
 	}
 	// The daemon answers Ready with its controls; until then a muted user must not be heard.
 	e.controls.Muted = true
+	ready.OnGPU = parts.OnGPU
 	conn.Send(ready)
 	go e.scribe.run(ctx, fail)
 	go func() { fail(e.obey(router.verdicts)) }()
