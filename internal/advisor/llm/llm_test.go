@@ -91,6 +91,20 @@ func TestAHangEndsAtTheDeadline(t *testing.T) {
 	require.EqualError(t, err, "the model gave no answer within 50ms")
 }
 
+func TestAFirstLoadOutlastsTheDeadlineAndASpokenTurn(t *testing.T) {
+	var client *llm.Client
+	server := llmtest.New(t, func(string, string) llmtest.Reply {
+		_, done := client.Ahead(t.Context(), llm.Spoken)
+		defer done()
+		<-time.After(1100 * time.Millisecond)
+		return llmtest.Reply{Text: ready}
+	})
+	client, err := llm.New(llm.Config{URL: server.URL, Smart: server.Config().Smart, Timeout: time.Second})
+	require.NoError(t, err)
+	require.NoError(t, client.Warm(t.Context()))
+	require.Len(t, server.Chats(), 1)
+}
+
 func TestWarmingCatchesAModelThatIgnoresSchemas(t *testing.T) {
 	err := llmtest.New(t, always(llmtest.Reply{Text: "The sea is wide."})).Client(t).Warm(t.Context())
 	require.ErrorIs(t, err, llm.ErrBadReply)

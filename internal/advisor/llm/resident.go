@@ -14,6 +14,8 @@ var residents = []Role{Smart, Fast, Embed}
 // Warm loads the models to stay, and checks that the chat models keep to a
 // schema. The largest goes first, since Ollama evicts to make room for a large one.
 func (c *Client) Warm(ctx context.Context) error {
+	// Nothing overtakes this, since an interrupted load starts again from nothing.
+	ctx = context.WithValue(ctx, urgencyKey{}, Spoken)
 	roles, sizes := c.residentRoles(), map[Role]int64{}
 	for _, role := range roles {
 		installed, err := c.Installed(ctx, role)
