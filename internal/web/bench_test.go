@@ -65,17 +65,19 @@ func BenchmarkPages(b *testing.B) {
 		"/research": "Trades as CSV", "/books": "LOT-", "/health": "Latency", "/journal": "Older", "/journal?kind=fill&before=500000": "Older",
 		"/journal?kind=none": "Nothing here", "/journal?trace=" + trace: "all passed",
 	} {
-		took := make([]time.Duration, samples+1)
+		took, complete := make([]time.Duration, samples+1), time.Duration(0)
 		for at := range took {
 			began := time.Now()
 			page := c.get(path)
 			if took[at] = time.Since(began); at == 0 {
 				c.shows(path, drawn)
+				complete = time.Since(began)
 			} else {
 				require.Contains(b, page.body, drawn)
 			}
 		}
-		fmt.Printf("%-40s first %5.1f ms, median %5.1f ms, p95 %5.1f ms\n", path, percentile(took[:1], 0), percentile(took[1:], 50), percentile(took[1:], 95))
+		fmt.Printf("%-40s first %5.1f ms, with all its data %4d ms; then median %5.1f ms, p95 %5.1f ms\n",
+			path, percentile(took[:1], 0), complete.Milliseconds(), percentile(took[1:], 50), percentile(took[1:], 95))
 		slowest, slowestFirst = max(slowest, percentile(took[1:], 95)), max(slowestFirst, percentile(took[:1], 0))
 	}
 	b.ReportMetric(slowest, "page-p95-ms")

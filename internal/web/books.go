@@ -15,6 +15,7 @@ import (
 	"outcry/internal/books/export"
 	"outcry/internal/books/report"
 	"outcry/internal/dialog"
+	"outcry/internal/market"
 )
 
 // rowsShown bounds each table of the books. The export has every row.
@@ -55,7 +56,8 @@ func (s *Server) loadBooks(narrowed booksView) (*booksFigures, error) {
 	today, holdings := s.Books.Today(), view.Holdings(report.Selection{Symbol: narrowed.Symbol})
 	figures := &booksFigures{Review: report.ReviewOf(view.Real, report.Selection{Symbol: narrowed.Symbol, Year: narrowed.Year}, today)}
 	figures.Lots = firstRows(report.LotsOf(holdings, today).Lots, &figures.Hidden)
-	figures.Written = firstRows(report.WrittenIn(holdings, today), &figures.Hidden)
+	simulated := report.WrittenIn(report.Selection{Symbol: narrowed.Symbol}.Of(view.Simulated.Holdings), market.DateOf(s.Snapshot().Clock.Now))
+	figures.Written = firstRows(append(figures.Written, simulated...), &figures.Hidden)
 	figures.Flags, figures.Income.ByName = firstRows(figures.Flags, &figures.Hidden), firstRows(figures.Income.ByName, &figures.Hidden)
 	for _, month := range figures.Income.ByMonth {
 		figures.BestMonth = decimal.Max(figures.BestMonth, month.Net)

@@ -129,7 +129,7 @@ func (s *screen) write(next update) error {
 	return control.Flush()
 }
 
-// Title puts what needs the user first, where a tab that is not in front can show it.
+// Title puts what needs the user first, where a task bar can show it.
 func (f frame) Title() string {
 	title := fmt.Sprintf("%s · %s · Outcry", f.Section.Name, f.Desk.Account)
 	switch {

@@ -20,7 +20,7 @@ export function go(address) {
 async function connect(arriving) {
   request?.abort();
   // A browser has six connections to a host, so a hidden tab gives its own back.
-  if (document.hidden) return;
+  if (document.hidden) return (document.title = document.title.replace("Staged · ", ""));
   const mine = (request = new AbortController());
   const silence = new AbortController();
   let timer = setTimeout(() => silence.abort(), silenceMillis);
