@@ -16,8 +16,8 @@ const (
 	refusalLife = time.Hour
 	// looseWidth is the width, as a share of the price, past which IEX's midpoint is a worse guide than its last trade.
 	looseWidth = 0.005
-	// lastSeconds is how long before the close IEX's book may be empty.
-	lastSeconds = 10 * time.Second
+	// windDown is how long before the close IEX's book may be empty.
+	windDown = 10 * time.Second
 )
 
 var (
@@ -69,7 +69,7 @@ func optionQuote(quote marketdata.OptionQuote, feed string) market.Quote {
 
 func outOfHours(at time.Time) bool {
 	session, trades := market.Calendar{}.Session(market.DateOf(at))
-	return !trades || at.Before(session.Open) || session.Close.Sub(at) < lastSeconds
+	return !trades || at.Before(session.Open) || session.Close.Sub(at) < windDown
 }
 
 // readStocks adds to quotes. IEX alone is often one-sided or many percent wide;
