@@ -95,7 +95,7 @@ func (v *Voice) judge(text string) audio.Verdict {
 
 func senseOf(command intent.Command) audio.Sense {
 	switch {
-	case slices.Contains(neverGuessed, command.Intent):
+	case slices.Contains(neverGuessed, command.Intent) || command.Reason != "":
 		return audio.Verbatim
 	case command.Intent == intent.None || command.Intent == intent.Clarify || command.Guessed:
 		return audio.Unclear

@@ -80,7 +80,7 @@ func TestWhatASecondReadingMayBe(t *testing.T) {
 	route := newSurroundings().route
 	for text, want := range map[string]audio.Sense{
 		"send it": audio.Verbatim, "halt trading": audio.Verbatim, "computer": audio.Verbatim, "buy Apple": audio.Verbatim,
-		"buy ten Apple": audio.Command, "by ten shares of Apple": audio.Unclear, "buy ten shares": audio.Unclear, "good morning": audio.Unclear,
+		"sell Apple if it drops": audio.Verbatim, "buy ten Apple": audio.Command, "by ten shares of Apple": audio.Unclear, "buy ten shares": audio.Unclear, "good morning": audio.Unclear,
 	} {
 		require.Equal(t, want, senseOf(route(text)), text)
 	}

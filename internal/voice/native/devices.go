@@ -146,7 +146,7 @@ func OpenSpeaker(name string) (Speaker, error) {
 func (s Speaker) Write(fill func([]float32, audio.Instant)) error {
 	frames := len(s.block) / s.channels
 	fill(s.block[:frames], audio.Now().Add(s.latency+blockLength))
-	for at := len(s.block) - 1; at >= 0; at-- {
+	for at := range slices.Backward(s.block) {
 		s.block[at] = s.block[at/s.channels]
 	}
 	if err := s.handle.Write(); !errors.Is(err, portaudio.OutputUnderflowed) {

@@ -85,7 +85,7 @@ func NewRoom(t testing.TB, echo bool) *Room {
 
 // ShortFolder is a temporary folder whose path leaves room for a socket's name.
 func ShortFolder(t testing.TB) string {
-	folder, err := os.MkdirTemp("", "outcry")
+	folder, err := os.MkdirTemp("", "outcry") //nolint:usetesting // The test's own folder is named after it.
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	return folder
