@@ -66,7 +66,10 @@ func (d *Dialog) aboutStaged(command intent.Command) intent.Intent {
 	}
 	switch staged := d.order.command.Intent; command.Intent {
 	case intent.CancelOrder:
-		return intent.Cancel
+		// A staged reprice is of an order at the broker, and that one is meant.
+		if staged != intent.Reprice {
+			return intent.Cancel
+		}
 	case intent.Reprice:
 		if staged == intent.Order || staged == intent.Close || staged == intent.Roll || staged == intent.Reprice && command.Step != 0 {
 			return intent.Amend

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"outcry/internal/dialog"
+	"outcry/internal/market"
 	"outcry/internal/trading/desk"
 	"outcry/internal/voice/intent"
 )
@@ -25,9 +26,7 @@ func (c *Commands) order(_ context.Context, turn *dialog.Turn) dialog.Reply {
 		return dialog.Ask(command.Ask(intent.QuantitySlot))
 	}
 	command, err := c.priced(command)
-	if refusal, refused := errors.AsType[*desk.Refusal](err); refused {
-		return dialog.Reply{Outcome: dialog.Refused, Text: refusal.Error(), Data: refusal}
-	} else if err != nil {
+	if err != nil {
 		return c.objection(command, err)
 	}
 	pending := &pending{Commands: c, command: command, action: c.action(command), origin: desk.User, mayApply: turn.Addressed && !command.Guessed}
@@ -41,6 +40,10 @@ func (c *Commands) Offer(action desk.Action, origin desk.Origin) *dialog.Offer {
 
 // OfferCommand is Offer for an Order, Close or Roll in the router's terms.
 func (c *Commands) OfferCommand(command intent.Command, origin desk.Origin) *dialog.Offer {
+	command, err := c.priced(command)
+	if err != nil {
+		return &dialog.Offer{Command: command, AlwaysConfirm: true, Stage: func(context.Context, string) dialog.Reply { return done("", err) }}
+	}
 	return (&pending{Commands: c, command: command, action: c.action(command), origin: origin}).offer()
 }
 
@@ -96,7 +99,7 @@ func (p *pending) stage(ctx context.Context, trace string) dialog.Reply {
 		ticket, err = p.Desk.Stage(ctx, ticket)
 	}
 	if refusal, refused := errors.AsType[*desk.Refusal](err); refused {
-		return p.refused(refusal)
+		return p.refused(refusal).After(p.stopHint())
 	}
 	if err != nil {
 		return p.objection(p.command, err)
@@ -108,6 +111,16 @@ func (p *pending) stage(ctx context.Context, trace string) dialog.Reply {
 		reply.Terms = new(asClose(p.command))
 	}
 	return reply
+}
+
+// stopHint explains the refusal of "a $5 stop" that was meant as a distance.
+func (p *pending) stopHint() dialog.Reply {
+	if slots := p.command.Slots; slots.Stop != 0 && slots.Right == "" && slots.Structure == "" {
+		if quote, err := p.stockQuote(slots.Symbol); err == nil && slots.Stop < quote.Mid()/4 {
+			return dialog.Sayf("A stop is a price or a percentage, and %s is near %s.", slots.Symbol, quote.Mid().Round(market.Dollar).Dollars())
+		}
+	}
+	return dialog.Reply{}
 }
 
 func readBack(ticket desk.Ticket) dialog.Reply {
@@ -127,6 +140,7 @@ func (p *pending) refused(refusal *desk.Refusal) dialog.Reply {
 	if nearest.Kind == desk.KindEntry {
 		command = entryTerms(p.command, nearest.Proposal)
 	}
+	command.Peg = ""
 	reply.Text += " You could " + refusal.OfferText + ". For that, say: do that."
 	reply.Suggestion = p.OfferCommand(command, desk.Suggestion)
 	return reply

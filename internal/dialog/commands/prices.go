@@ -44,7 +44,7 @@ func (c *Commands) priced(command intent.Command) (intent.Command, error) {
 		legs = ticket.Proposal.Legs
 		command.Slots = naming(command.Slots, legs)
 	case ticket.Refusal != nil:
-		return command, ticket.Refusal
+		return command, desk.Objection(ticket.Refusal.Error())
 	default:
 		position, err := c.onlyPosition(asClose(command).Slots)
 		if err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/shopspring/decimal"
+
 	"outcry/internal/market"
 	"outcry/internal/trading/desk"
 	"outcry/internal/trading/strategy"
@@ -125,6 +127,15 @@ func (c *Commands) roll(slots intent.Slots) desk.Roll {
 		Direction: map[intent.Direction]int{intent.Up: 1, intent.Down: -1}[slots.Direction],
 	}
 	action.To.Limit, action.To.AtMarket = slots.Limit, slots.AtMarket
+	if slots.Fraction != 0 {
+		var units decimal.Decimal
+		slots.Options = true
+		for _, position := range held(c.Desk.Snapshot(), slots) {
+			units = units.Add(position.Quantity)
+		}
+		// A quantity of zero would roll them all, and the desk refuses half a contract.
+		action.Quantity = decimal.Max(slots.Fraction.Of(units).Round(3).Floor(), decimal.NewFromFloat(0.5))
+	}
 	if slots.FromToday {
 		action.To.ExpiryNear = market.DateOf(c.Now()).AddDays(slots.RollTo.DaysOut)
 	}

@@ -102,7 +102,7 @@ func (d *draft) meant() bool {
 	if d.question && !d.has(request) && slices.Contains(neverAsked, d.intent) {
 		return false
 	}
-	if !d.intent.trades() {
+	if !d.intent.trades() || d.Symbol != "" && !d.has(hedged) && d.objection() == noStopOrders {
 		return true
 	}
 	sized := d.sized() && !d.has(article)

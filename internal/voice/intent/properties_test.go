@@ -110,6 +110,20 @@ func TestOneWrongLetterIsAGuessAtTheSameOrderOrNoOrder(t *testing.T) {
 	require.Greater(t, repaired, 300)
 }
 
+func TestAStopIsNeverRepairedIntoALimitOrIntoNoStop(t *testing.T) {
+	router := newRouter()
+	for _, sentence := range []string{"sell 10 Apple with a stop at 240", "sell my Apple, stop at 240", "buy 10 Apple with a stop at 240"} {
+		for at, was := range sentence {
+			for letter := 'a'; letter <= 'z' && unicode.IsLetter(was); letter++ {
+				for _, text := range []string{sentence[:at] + string(letter) + sentence[at+1:], sentence[:at] + sentence[at+1:]} {
+					command := router.Route(text, corpus.Now)
+					assert.False(t, command.Limit != 0 || command.NoStop, "%s: %s", text, command)
+				}
+			}
+		}
+	}
+}
+
 func FuzzRoute(f *testing.F) {
 	for _, seed := range []string{
 		"Computer, send it, please.", "sent it", "buy 2 NVDA 1/15 140c @ 2.5", "sell a SPY 580/590/610/620 iron condor for a dollar ten credit",

@@ -44,7 +44,7 @@ func (s *sentence) collect(t turn) {
 		} else {
 			s.drafts = s.drafts[:len(s.drafts)-1]
 		}
-		return best + readingMargin
+		return max(best, 0) + readingMargin
 	})
 	if len(s.drafts) < 2 {
 		return

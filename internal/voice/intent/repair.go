@@ -1,6 +1,8 @@
 package intent
 
 import (
+	"strings"
+
 	"outcry/internal/market"
 	"outcry/internal/voice/intent/wordexp"
 	"outcry/internal/voice/spoken"
@@ -130,6 +132,10 @@ func (s *sentence) Near(at int, word int32) []wordexp.Span {
 }
 
 func (s *sentence) findNear(at int, word int32) {
+	// What sounds like "stock at 240" may as well be "stop at 240", which must not become a limit.
+	if at+1 < len(s.tokens) && s.tokens[at+1].Text == "at" && strings.HasPrefix(s.grammar.machine.Words[word], "stock") {
+		return
+	}
 	meant, heard := &s.grammar.sounds[word], &s.heard[at]
 	for extra := range heard.count {
 		if s.words[at+extra] == word || s.is(at+extra, decisive|knownName) || len(heard.prints[extra].Sound) > len(meant.Sound)+2 {

@@ -40,6 +40,19 @@ func TestEveryPatternMatchesItsExample(t *testing.T) {
 	}
 }
 
+func TestWhatOutcryDoesNotDoGetsItsOwnReason(t *testing.T) {
+	for _, entry := range unsupportedEntries {
+		for _, pattern := range entry.patterns {
+			assert.Equal(t, Command{Text: pattern.example, Intent: None, Reason: entry.does, Addressed: strings.HasPrefix(pattern.example, "computer")},
+				router.Route(pattern.example, monday))
+			for _, frame := range []string{"don't %s", "should I %s", "he said %s", "%s?"} {
+				text := fmt.Sprintf(frame, pattern.example)
+				assert.Empty(t, router.Route(text, monday).Reason, text)
+			}
+		}
+	}
+}
+
 func TestEverySlotTagAndFragmentIsUsed(t *testing.T) {
 	source := opening + fmt.Sprint(table, unsupportedEntries, fragments, answerPatterns)
 	for name := range slotKinds {

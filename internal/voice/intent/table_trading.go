@@ -63,7 +63,7 @@ var positionEntries = []entry{
 		{"computer, flatten", `flatten =addressed|(go|get me?) flat|close all`},
 	}},
 	{Roll, "Close an option and open a later one, or another strike, as one order.", []pattern{
-		{"roll my Apple call out a month", `roll <my>? ({count} of <my>|one =one)? <rolled> =to (and? ((out|forward) =out|over|(up =up|down =down) <distance>?|(to|into) (the|a)? <destination>+|by? <length>|<tenor>))* <price>`},
+		{"roll my Apple call out a month", `roll <my>? ({count} of <my>|one =one|half =part:0.5 of? <my>)? <rolled> =to (and? ((out|forward) =out|over|(up =up|down =down) <distance>?|(to|into) (the|a)? <destination>+|by? <length>|<tenor>))* <price>`},
 		{"roll out my Apple call to February", `roll ((out|forward) =out|up =up|down =down) (and out =out)? <my>? <rolled> =to (by? <length>|<distance>|<tenor>|to the? <destination>+)? <price>`},
 	}},
 	{ShowStop, "Say a position's stop and target.", []pattern{

@@ -47,6 +47,11 @@ var rewrites = []rewrite{
 	rule(`(^|[\s(])[-−](\$?\.?\d)`, func(g []string) string { return g[1] + "minus " + g[2] }),
 	rule(`(^|[\s(])\+(\$?\.?\d)`, func(g []string) string { return g[1] + "plus " + g[2] }),
 	rule(`\$`+amount+`(?:([kKMB])\b| (thousand|million|billion|trillion)\b)`, sayLargeMoney),
+	// Where it is plainly a price, it is said as on a trading floor, which keeps a read-back short.
+	rule(`\b(at|to|least|of|now) \$([1-9]\d{0,2})\.([1-9]\d)\b`, func(g []string) string { return g[1] + " " + money(g[2]) + " " + Cardinal(integer(g[3])) }),
+	rule(`\$([1-9]),([1-9])(\d\d)(\.?(?:\s|$)|, )`, func(g []string) string {
+		return " " + withRest(Cardinal(integer(g[1]+g[2]))+" hundred", integer(g[3])) + " dollars" + g[4]
+	}),
 	rule(`\$`+amount, func(g []string) string { return " " + money(g[1]) + " " }),
 	rule(`\b(\d{1,9})(?:st|nd|rd|th)\b`, func(g []string) string { return Ordinal(integer(g[1])) }),
 	rule(`(\d)[x×](\s|$)`, func(g []string) string { return g[1] + " times" + g[2] }),

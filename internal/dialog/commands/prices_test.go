@@ -2,10 +2,12 @@ package commands_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"outcry/internal/dialog"
+	"outcry/internal/trading/desk"
 )
 
 func TestASaleOfSomeAsksHowManyAndTheAnswerCompletesIt(t *testing.T) {
@@ -51,7 +53,13 @@ func TestAPlaceInTheQuoteBecomesAFixedLimit(t *testing.T) {
 
 		f.trade(twoCalls + " at 1.50")
 		f.say("raise my bid by a dime", "Reprice", "at $1.60.")
-		f.trade("move my NVDA order to the market")
+		f.say("pull my bid")
+		time.Sleep(5 * time.Second)
+		require.Empty(t, f.Desk.Snapshot().Orders)
+
+		proposed := f.OfferCommand(router.Route(twoCalls+" at the bid", f.Now()), desk.Assistant).Stage(t.Context(), "trace")
+		require.True(t, proposed.Data.(desk.Ticket).Proposal.Fixed, proposed.Text)
+		f.trade(twoCalls)
 		quote = must(f.Feed.Quotes([]string{call}))[call]
 		f.say("sell my NVDA calls at the ask", "Sell 2 NVDA January 15 140 calls at "+quote.Ask.Dollars()+".")
 		f.say("sell one NVDA call at the bid", "Sell 1 NVDA January 15 140 call at "+quote.Bid.Dollars()+".")
@@ -64,6 +72,9 @@ func TestAStopMovesByAStepAndARollByADistance(t *testing.T) {
 		f.say("raise my stop on Apple by two dollars", "$242")
 		f.say("roll my NVDA calls up five dollars", "Buy 2 NVDA January 15 145 calls")
 		f.say("roll up my NVDA calls by 10", "Buy 2 NVDA January 15 150 calls")
+		f.say("roll half my NVDA calls up a strike", "Sell 1 NVDA January 15 140 call", "Buy 1 NVDA January 15 142.5 call")
+		f.say("roll my NVDA calls to 18 days", "NVDA January 22 140 calls")
+		f.say("buy ten NVDA with a $5 stop", "A stop is a price")
 		f.say("roll my NVDA calls out a month for a credit", "takes no net price")
 	})
 }
