@@ -57,7 +57,7 @@ func TestAPlaceInTheQuoteBecomesAFixedLimit(t *testing.T) {
 		time.Sleep(5 * time.Second)
 		require.Empty(t, f.Desk.Snapshot().Orders)
 
-		proposed := f.OfferCommand(router.Route(twoCalls+" at the bid", f.Now()), desk.Assistant).Stage(t.Context(), "trace")
+		proposed := f.OfferCommand(router.Route(twoCalls+" at the bid", f.Now()), desk.Assistant).Stage(f.t.Context(), "trace")
 		require.True(t, proposed.Data.(desk.Ticket).Proposal.Fixed, proposed.Text)
 		f.trade(twoCalls)
 		quote = must(f.Feed.Quotes([]string{call}))[call]

@@ -29,11 +29,12 @@ func (c Command) String() string {
 	if c.Guessed {
 		parts = append(parts, "(guessed)")
 	}
-	if c.Intent == Clarify {
+	switch {
+	case c.Intent == Clarify:
 		parts = append(parts, "asks: "+c.Question)
-	} else if c.Reason != "" {
+	case c.Reason != "":
 		parts = append(parts, "says: "+c.Reason)
-	} else if c.Readings != nil {
+	case c.Readings != nil:
 		parts = append(parts, "(the market settles: "+whichOf(c.Readings)+")")
 	}
 	return strings.Join(parts, " ")
