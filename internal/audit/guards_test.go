@@ -32,14 +32,17 @@ func read(t *testing.T, path string) string {
 	return string(text)
 }
 
-func testsIn(t *testing.T, folder string) (source string) {
+var testName = regexp.MustCompile(`(?m)^func (Test\w+)`)
+
+func testsIn(t *testing.T, folder string) (names []string) {
 	files, err := filepath.Glob(filepath.Join(folder, "*_test.go"))
 	require.NoError(t, err)
-	var all strings.Builder
 	for _, file := range files {
-		all.WriteString(read(t, file))
+		for _, found := range testName.FindAllStringSubmatch(read(t, file), -1) {
+			names = append(names, found[1])
+		}
 	}
-	return all.String()
+	return names
 }
 
 // TestGuards always checks that the table still fits the code. Removing the guards takes minutes, and is `scripts/bench guards`.
@@ -53,7 +56,7 @@ func TestGuards(t *testing.T) {
 			require.NoError(t, err)
 			source := read(t, file)
 			require.Equal(t, 1, strings.Count(source, g.Code), "%s must hold this once: %s", g.File, g.Code)
-			require.True(t, strings.Contains(testsIn(t, filepath.Dir(file)), "func "+g.Test+"("), "there is no %s", g.Test)
+			require.Contains(t, testsIn(t, filepath.Dir(file)), g.Test)
 			if *removeGuards {
 				output := testWith(t, file, strings.Replace(source, g.Code, g.Without, 1), g.Test)
 				require.Contains(t, output, "--- FAIL: "+g.Test, "the guard was not missed")
@@ -77,16 +80,16 @@ func testWith(t *testing.T, file, source, test string) string {
 }
 
 func TestTheSafetyPageNamesRealTests(t *testing.T) {
-	var tests strings.Builder
-	require.NoError(t, filepath.WalkDir("..", func(path string, entry os.DirEntry, err error) error {
+	var tests []string
+	require.NoError(t, filepath.WalkDir(root, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
-			tests.WriteString(testsIn(t, path))
+			tests = append(tests, testsIn(t, path)...)
 		}
 		return err
 	}))
 	named := regexp.MustCompile("`(Test\\w+)`").FindAllStringSubmatch(read(t, filepath.Join(root, "docs", "safety.md")), -1)
 	require.NotEmpty(t, named)
 	for _, name := range named {
-		require.True(t, strings.Contains(tests.String(), "func "+name[1]+"("), "there is no %s", name[1])
+		require.Contains(t, tests, name[1])
 	}
 }

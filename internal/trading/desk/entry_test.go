@@ -86,7 +86,7 @@ func TestConfirmApprovesOneThingOnce(t *testing.T) {
 	t.Run("not one that a refusal followed", func(t *testing.T) {
 		r := newRig(t)
 		first, _ := r.stage(buyCalls("NVDA", 1))
-		r.refusal(buyCalls("NVDA", 500))
+		require.NotEmpty(t, codes(r.refusal(buyCalls("NVDA", 500))))
 		_, err := r.confirm(first)
 		require.ErrorIs(t, err, ErrNotStaged)
 	})
@@ -190,7 +190,7 @@ func TestRefusalOffersTheNearestOrderThatPasses(t *testing.T) {
 	offered := refusal.Offer.Proposal
 	require.False(t, refusal.Offer.MayAuto)
 	require.Nil(t, r.m.staged, "an offer is not staged")
-	r.refusal(buyCalls("NVDA", offered.Quantity.IntPart()+1))
+	require.Contains(t, codes(r.refusal(buyCalls("NVDA", offered.Quantity.IntPart()+1))), "risk_per_trade")
 	r.order(buyCalls("NVDA", offered.Quantity.IntPart()))
 
 	unlisted := buyCalls("NVDA", 1)
