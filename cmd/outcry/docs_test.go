@@ -61,7 +61,7 @@ func newPage(t *testing.T) *page {
 	p.write("SPY.csv", walks.Walk{Seed: 1, Bars: 1500, Volatility: 0.01}.CSV())
 	p.write("QQQ.csv", walks.Walk{Seed: 2, Bars: 1500, Volatility: 0.01}.CSV())
 	p.write("calendar.csv", []byte("Symbol,Date\nNVDA,"+time.Now().AddDate(0, 2, 0).Format(time.DateOnly)+"\n"))
-	p.write("Downloads/Individual_XXX123_Transactions_20270102.csv", bookstest.Schwab(`"01/05/2026","Buy","AAPL","APPLE INC","100","$200.00","","-$20000.00"`))
+	p.write("Downloads/Individual_XXX123_Transactions_20270102.csv", bookstest.Schwab("2026-01-05 | Buy | AAPL | 100 | 200"))
 	return p
 }
 

@@ -55,7 +55,7 @@ const (
 	ActivityExpiry     ActivityKind = "expiry"
 	// ActivityDelivery is the shares that change hands at the strike.
 	ActivityDelivery ActivityKind = "delivery"
-	// ActivitySplit also covers the adjustment of a contract.
+	// ActivitySplit also covers a merger, a change of symbol and the adjustment of a contract.
 	ActivitySplit ActivityKind = "split"
 	// ActivityTransfer is cash moved in or out, which is neither profit nor loss.
 	ActivityTransfer ActivityKind = "transfer"

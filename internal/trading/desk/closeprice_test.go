@@ -91,13 +91,7 @@ func TestASpreadThatTheBrokerWillNotCloseWholeGoesLegByLeg(t *testing.T) {
 func TestARefusedMarketOrderGivesWayToLimits(t *testing.T) {
 	r := newRig(t)
 	symbol := r.holdCalls(1)
-	r.intercept = func(request *http.Request, pass http.RoundTripper) (*http.Response, error) {
-		if bytes.Contains(bodyOf(request), []byte(`"type":"market"`)) {
-			return reply(http.StatusForbidden, `{"code":40310000,"message":"no available quote for symbol. please reenter with a limit"}`), nil
-		}
-		return pass.RoundTrip(request)
-	}
-	r.feedDown = true
+	r.broker.SetQuoteFault(symbol, practice.Unquoted)
 	r.pass(10 * time.Second)
 	r.order(closeAll("NVDA"))
 	r.pass(time.Minute)
