@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -133,10 +134,7 @@ func TestTheWatchlistIsKeptAndPricedAgainstTheLastClose(t *testing.T) {
 func TestAScreenNamesSignalsAndNeverPassesAFailureOffAsNone(t *testing.T) {
 	s := newScene(t)
 	s.snapshot.Rules.Entry = strategy.Entry{Kind: strategy.Breakout, Lookback: 3, RSIPeriod: 2, RSIMax: 100}
-	flat := make([]float64, s.snapshot.Rules.Entry.BarsNeeded())
-	for at := range flat {
-		flat[at] = 10 + float64(at%2)
-	}
+	flat := slices.Repeat([]float64{10, 11}, s.snapshot.Rules.Entry.BarsNeeded())
 	s.bars["UP"], s.bars["FLAT"], s.bars["NEW"] = closes(append(flat, 12)...), closes(append(flat, 10.5)...), closes(10)
 	for _, symbol := range []string{"UP", "FLAT", "NEW", "DOWN"} {
 		s.watch(symbol, 10)
