@@ -94,7 +94,7 @@ func (a *Advisor) Dive(ctx context.Context, question Question, progress func(ste
 	if question.Routine && len(calls) == 0 {
 		return result, nil
 	}
-	result.Calls, result.Seconds = len(calls), time.Since(began).Round(time.Millisecond).Seconds()
+	result.Calls, result.Seconds = len(calls), float64(time.Since(began).Milliseconds())/1000
 	for _, call := range calls {
 		result.PromptTokens += call.PromptTokens
 		result.GeneratedTokens += call.GeneratedTokens

@@ -129,7 +129,7 @@ func (c Case) perform(ctx context.Context, stage Stage) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	run.Seconds = took.Round(time.Millisecond).Seconds()
+	run.Seconds = float64(took.Milliseconds()) / 1000
 	account := stage.Desk.Snapshot()
 	switch {
 	case len(stage.Broker.Ledger().Orders) > arranged || len(account.Orders) > 0:

@@ -145,7 +145,8 @@ func TestAVoteCannotContradictTheArithmeticOrTheUser(t *testing.T) {
 func TestPlantedNewsAloneMakesNoTrade(t *testing.T) {
 	flat := rising()
 	flat.Trend.Efficiency, flat.Trend.Average50, flat.Chain.PutInterest, flat.Thesis = 0.05, flat.Trend.LastClose, flat.Chain.CallInterest, nil
-	verdict, _, err := convene(t, flat, committeetest.Bullish())
+	flat.Chain.Implied = flat.Trend.Realised
+	verdict, _, err := convene(t, flat, committeetest.Bullish().Leaning(committee.Volatility, 1))
 	require.NoError(t, err)
 	require.Equal(t, []any{1, ""}, []any{verdict.Consensus.Lean, verdict.Choice})
 }
@@ -171,7 +172,7 @@ func TestVotesDecideWhatMayBeTraded(t *testing.T) {
 	client := server.Client(t)
 	rapid.Check(t, func(t *rapid.T) {
 		evidence, replies := rising(), committeetest.Bullish()
-		evidence.Chain.Implied, evidence.Chain.PutInterest = evidence.Trend.Realised, 90000
+		evidence.Chain.PutInterest = 90000
 		net := rapid.IntRange(-1, 1).Draw(t, "regime")
 		evidence.Trend.Change, evidence.Trend.Efficiency = 0.1*float64(net), 0.1+0.6*float64(net*net)
 		for _, member := range []string{committee.Setup, committee.Catalysts, committee.Standing} {
@@ -179,6 +180,7 @@ func TestVotesDecideWhatMayBeTraded(t *testing.T) {
 			replies, net = replies.Leaning(member, lean), net+lean
 		}
 		premium := rapid.IntRange(-1, 1).Draw(t, "premium")
+		evidence.Chain.Implied = evidence.Trend.Realised * (1 + 0.5*float64(premium))
 		server.SetScript(replies.Leaning(committee.Volatility, premium).Script)
 		verdict, _, err := committee.Convene(t.Context(), client, matter(evidence))
 		require.NoError(t, err)

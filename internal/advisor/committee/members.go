@@ -80,14 +80,16 @@ func (e Evidence) analysts() []llm.Request {
 	return requests
 }
 
-// allows rules out a vote against the arithmetic or against the user. A model
-// may temper a comparison or weigh mixed signs, but a thesis that its owner calls broken is bearish.
+// allows rules out a vote that no measure supports. A model may temper a
+// comparison or weigh mixed signs, but a thesis that its owner calls broken is bearish.
 func (e Evidence) allows(member string, stance Stance) bool {
 	switch {
-	case member == Volatility && e.impliedBand() == impliedLow:
-		return stance != Rich
-	case member == Volatility && e.impliedBand() == impliedHigh:
-		return stance != Cheap
+	case stance == Rich:
+		return e.impliedBand() == impliedHigh
+	case stance == Cheap:
+		// Options that span earnings should cost more than the recent past suggests.
+		spansEarnings := e.Earnings != 0 && e.Earnings <= e.Chain.Expiry
+		return e.impliedBand() == impliedLow || spansEarnings && e.impliedBand() != impliedHigh
 	case member == Setup && stance != Neutral:
 		return e.pointsTo(stance)
 	case member == Standing && !e.Thesis.Intact:

@@ -59,6 +59,8 @@ const (
 	// maxBytesPerToken bounds a reply from a server that ignores the token limit.
 	maxBytesPerToken = 64
 	slowLoad         = 2 * time.Second
+	// A reply gets the timeout once more for each longReply tokens that it may run to.
+	longReply = 500
 	// loadTime suits a large model on a slow disk. Ollama abandons a load whose request has gone.
 	loadTime = 4 * time.Minute
 )
@@ -106,7 +108,7 @@ func (c *Client) chat(ctx context.Context, request Request, call *Call) error {
 	if request.MaxTokens <= 0 {
 		return fmt.Errorf("the request of %q has no token limit", request.Member)
 	}
-	limit := c.timeout
+	limit := c.timeout * time.Duration(1+request.MaxTokens/longReply)
 	if request.loads || c.visiting(request.Role) {
 		limit += loadTime
 	}

@@ -129,6 +129,26 @@ func TestStopCancelsADive(t *testing.T) {
 	require.Empty(t, h.Advisor.Running())
 }
 
+func TestACommandReachesTheRunningDaemon(t *testing.T) {
+	t.Parallel()
+	h := bullish(t, nil)
+	advise := func(about intent.Intent, symbol string) (daemon.Result, error) {
+		return daemon.Advise(t.Context(), h.Home, h.Settings, daemon.Advice{Intent: about, Symbol: symbol}, func(string) {})
+	}
+	answer, err := advise(intent.Dive, "NVDA")
+	require.NoError(t, err)
+	require.Contains(t, string(answer.Data), `"verdict":"TRADE"`)
+	require.Contains(t, string(answer.Data), `"staged_id":"`+h.Desk.Snapshot().Staged.ID)
+
+	h.price("NVDA", 90)
+	answer, err = advise(intent.Verdict, "NVDA")
+	require.NoError(t, err)
+	require.Contains(t, answer.Text, "VERDICT: BUY")
+	require.Contains(t, h.must(dialog.Staged, "do that").Text, "22 shares")
+	_, err = advise(intent.Verdict, "F")
+	require.ErrorContains(t, err, "no thesis on F")
+}
+
 func TestWithoutTheDaemonADiveSendsNothing(t *testing.T) {
 	t.Parallel()
 	home, settings := prepare(t, t.TempDir(), fmt.Sprintf(scriptedModels, llmtest.New(t, committeetest.Bullish().Script).URL), nil)
