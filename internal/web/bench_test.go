@@ -147,10 +147,14 @@ func (h *house) roundTrips(count int) []time.Duration {
 }
 
 func BenchmarkStalledTabs(b *testing.B) {
-	c := newHouse(b, unhurried(b)).signIn()
-	alone := c.roundTrips(2 * samples)
-	c.stall(8)
-	b.ReportMetric(percentile(c.roundTrips(2*samples), 50), "stalled-ms")
+	// Two daemons take turns, so that neither has the longer history or the busier moment.
+	unwatched, watched := newHouse(b, unhurried(b)), newHouse(b, unhurried(b)).signIn()
+	watched.stall(8)
+	var alone, stalled []time.Duration
+	for range samples {
+		alone, stalled = append(alone, unwatched.roundTrips(2)...), append(stalled, watched.roundTrips(2)...)
+	}
+	b.ReportMetric(percentile(stalled, 50), "stalled-ms")
 	b.ReportMetric(percentile(alone, 50), "alone-ms")
 }
 

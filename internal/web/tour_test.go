@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
@@ -93,11 +92,7 @@ func (h *house) liven() (trace string) {
 	}
 	h.trade("buy 20 shares of Amazon")
 	h.trade("buy 30 shares of Nvidia")
-	require.NoError(h.t, h.Connection.Practice.Advance(48*time.Hour))
-	require.NoError(h.t, h.Desk.Refresh(h.t.Context()))
-	if len(h.Desk.Snapshot().Holdings) == 2 {
-		h.trade("close my Amazon shares")
-	}
+	h.trade("close my Amazon shares")
 	trace = h.trade("buy two Apple calls")
 	h.trade("buy a Google put spread")
 	quote, err := h.Feed.Quotes([]string{"AAPL", "INTC"})
@@ -111,7 +106,7 @@ func (h *house) liven() (trace string) {
 }
 
 func TestEveryScreenHoldsTogetherWhenBusy(t *testing.T) {
-	h := newHouse(t)
+	h := newHouse(t, unhurried(t))
 	trace := h.liven()
 	b := h.browse()
 	b.inspect("desk", "/", "Protective stop")
