@@ -136,9 +136,7 @@ func (c *Commands) pegged(legs strategy.Legs, peg intent.Peg) (market.Price, err
 	case peg == intent.Ask:
 		return quote.Ask, nil
 	}
-	// Only a series in the penny program is quoted off the coarser step.
-	onStep := func(price market.Price) bool { return price%legs.Tick(price, false) == 0 }
-	tick := legs.Tick(quote.Mid(), !onStep(quote.Bid) || !onStep(quote.Ask))
+	tick := legs.Tick(quote.Mid(), legs.QuotedInPennies(quote))
 	if credit {
 		return quote.Mid().Ceil(tick), nil
 	}

@@ -26,7 +26,7 @@ func (s *state) review(e *entry, portfolio *risk.Portfolio) risk.Checks {
 	stop, _ := e.Levels(rules.ExitRules)
 	holding := entryHolding(e.Structure, e.Legs, e.Quantity, e.Limit, stop)
 	holding.Core = e.Structure == market.Shares && stop == strategy.NoStop && s.limits.IsCore(underlying)
-	return slices.Concat(s.conflicts(e), risk.Gate(e.Proposal, s.rules, facts, portfolio), risk.Breakers(holding, s.limits, portfolio))
+	return slices.Concat(risk.Gate(e.Proposal, s.rules, facts, portfolio), s.conflicts(e), risk.Breakers(holding, s.limits, portfolio))
 }
 
 // unready is the reasons for which no entry at all can be judged or allowed.

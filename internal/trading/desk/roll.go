@@ -68,6 +68,9 @@ func (r Roll) preview(v *viewer) (Ticket, error) {
 	if legsKey(e.Legs) == legsKey(old) {
 		return Ticket{}, objection("That is the position you already hold. Name another expiry or strike.")
 	}
+	if moved := exactly(e.Legs).Strikes; r.Direction*cmp.Compare(slices.Min(moved), slices.Min(closeAll.Strikes)) < 0 {
+		return Ticket{}, objection("That strike lies the other way from your %s. Say just the strike.", old.Name())
+	}
 	t := shop.judge(e)
 	t.Kind = KindRoll
 	if t.Refusal != nil {

@@ -244,3 +244,10 @@ func TestACancelledRollOpensNothing(t *testing.T) {
 	r.pass(15 * time.Second)
 	require.Equal(t, 1, r.told("Filled: bought"), "the user cancelled the roll")
 }
+
+func TestARollUpToALowerStrikeIsQuestioned(t *testing.T) {
+	r := newRig(t)
+	r.holdCalls(1)
+	_, err := r.preview(Roll{Selector: Selector{Symbol: "NVDA"}, Direction: 1, To: strategy.Request{Strikes: []market.Price{120 * market.Dollar}}})
+	require.ErrorContains(t, err, "lies the other way")
+}

@@ -17,8 +17,7 @@ const (
 
 // walkPrice is the signed limit of an intent's present step. It is never past the far side.
 func walkPrice(i *intent, legs strategy.Legs, net market.Quote) market.Price {
-	// Only a series in the penny program is quoted off the coarser step.
-	penny := net.Bid%legs.Tick(net.Bid, false) != 0 || net.Ask%legs.Tick(net.Ask, false) != 0
+	penny := legs.QuotedInPennies(net)
 	far := net.Ask.Floor(min(legs.Tick(net.Ask, true), market.Cent))
 	if net.Indicative {
 		// An altered quote is on no step, and its true far side is only near it.

@@ -135,3 +135,8 @@ func (l Legs) Tick(price market.Price, pennyProgram bool) market.Price {
 	}
 	return market.Cent
 }
+
+// QuotedInPennies reports a quote off the coarser step, which only a series in the penny program can have.
+func (l Legs) QuotedInPennies(quote market.Quote) bool {
+	return quote.Bid%l.Tick(quote.Bid, false) != 0 || quote.Ask%l.Tick(quote.Ask, false) != 0
+}
