@@ -65,8 +65,8 @@
 # 2. Same words, same action
 - guard: unaddressed talk reaches no model
   file: dialog/listening.go
-  code: 'case intent.None, intent.Wake:'
-  without: 'case intent.Wake:'
+  code: 'turn.Reason != "" && d.state.Listening == Open'
+  without: 'true'
   test: TestOnlyTalkMeantForOutcryIsJournalledAndTheJournalMayFail
 - guard: unaddressed speech cannot act
   file: dialog/listening.go

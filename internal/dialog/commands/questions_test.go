@@ -76,9 +76,9 @@ func TestASpokenEarningsDateReachesTheGate(t *testing.T) {
 
 func TestTheFarewellNamesWhatLosesItsProtection(t *testing.T) {
 	onFloor(t, func(f *floor) {
-		f.trade(twoCalls, "buy 10 Apple", "buy 5 Tesla at $400")
+		f.trade(twoCalls, "buy 10 Apple", "buy 5 Tesla at $380")
 		require.Equal(t, "Outcry is stopping. Until it runs again, nothing protects: 2 NVDA January 15 140 calls. "+
-			"The broker keeps 1 protective stop. Your order to buy 5 shares of TSLA at $400 may still fill, with no stop.",
+			"The broker keeps 1 protective stop. Your order to buy 5 shares of TSLA at $380 may still fill, with no stop.",
 			commands.Farewell(f.Desk.Snapshot()))
 	})
 }
