@@ -19,7 +19,12 @@ type Connection struct {
 
 // Connect makes no call. Hold the lock first, since practice keeps its state in a file.
 func (c Choice) Connect(home config.Home, all *config.Settings) (Connection, error) {
-	return c.connect(all, filepath.Join(home.Account(market.Practice), "broker.jsonl"))
+	return c.connect(all, PracticeFile(home))
+}
+
+// PracticeFile is where the practice broker keeps its account.
+func PracticeFile(home config.Home) string {
+	return filepath.Join(home.Account(market.Practice), "broker.jsonl")
 }
 
 // MarketData needs no lock. On practice it gives the same market afresh, without the user's moves.

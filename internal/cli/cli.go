@@ -19,6 +19,7 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 		Use:           "outcry",
 		Short:         "A voice-driven trading daemon. Models propose; code decides.",
 		Example:       "  outcry run\n  outcry say \"buy some NVDA calls\"\n  outcry status --json",
+		Version:       fullVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -31,8 +32,12 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
-		_, _ = fmt.Fprintln(stderr, "outcry:", err)
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.SetFlagErrorFunc(wrongFlag)
+	root.InitDefaultCompletionCmd()
+	explainMistakes(root)
+	if err := execute(ctx, root); err != nil {
+		_, _ = fmt.Fprintln(stderr, "outcry:", oneLine(err))
 		return 1
 	}
 	return 0

@@ -12,6 +12,14 @@ const version = "0.1.0"
 // commit is set by scripts/build.
 var commit string
 
+func fullVersion() string {
+	text := fmt.Sprintf("outcry %s, built with %s", version, runtime.Version())
+	if commit != "" {
+		text += " from " + commit
+	}
+	return text
+}
+
 func versionCommand() *cobra.Command {
 	var short bool
 	command := &cobra.Command{
@@ -20,12 +28,9 @@ func versionCommand() *cobra.Command {
 		Example: "  outcry version\n  outcry version --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			text := version
-			if !short {
-				text = fmt.Sprintf("outcry %s, built with %s", version, runtime.Version())
-				if commit != "" {
-					text += " from " + commit
-				}
+			text := fullVersion()
+			if short {
+				text = version
 			}
 			return show(cmd, map[string]string{"version": version, "commit": commit, "go": runtime.Version()}, text)
 		},

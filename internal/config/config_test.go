@@ -90,3 +90,11 @@ func TestWriteFileFollowsASymbolicLink(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "new", string(text))
 }
+
+func TestATildeThatNoShellExpandedIsTheUsersFolder(t *testing.T) {
+	t.Setenv("HOME", "/home/ann")
+	t.Setenv("OUTCRY_HOME", "~/trading")
+	home, err := config.FindHome()
+	require.NoError(t, err)
+	require.Equal(t, "/home/ann/trading", home.Config)
+}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	defaults "outcry/config"
 	"outcry/internal/market"
@@ -40,6 +41,10 @@ func FindHome() (Home, error) {
 	}
 	cache := xdg("XDG_CACHE_HOME", ".cache")
 	if folder := os.Getenv("OUTCRY_HOME"); folder != "" {
+		// Only a shell expands the tilde; a unit file or quotation marks leave it.
+		if inside, found := strings.CutPrefix(folder, "~/"); found {
+			folder = filepath.Join(user, inside)
+		}
 		folder, err = filepath.Abs(folder)
 		return HomeIn(folder, cache), err
 	}

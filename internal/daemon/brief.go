@@ -32,7 +32,12 @@ func Call(ctx context.Context, home config.Home, name string, input any, progres
 		}
 		if err == nil {
 			defer brief.release()
-			return call()
+			result, err := call()
+			if brief.Desk != nil {
+				// Under sudo, or without OUTCRY_HOME, this may not be the account that the user has in mind.
+				result.Text = brief.Account.String() + "\n" + result.Text
+			}
+			return result, err
 		}
 		if !errors.Is(err, account.ErrInUse) || time.Since(began) > startPatience || !tick(ctx, 50*time.Millisecond) {
 			return Result{}, err

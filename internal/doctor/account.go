@@ -1,8 +1,10 @@
 package doctor
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"outcry/internal/account"
@@ -23,14 +25,14 @@ func (e *exam) checkAccount() {
 	if e.failedOn(err, "`outcry init` chooses the account and saves its keys.") {
 		return
 	}
-	// A practice broker is opened afresh, since the daemon may have the user's own open.
+	// A practice broker is opened on a copy, since the daemon may have the user's own open.
 	scratch, err := os.MkdirTemp("", "outcry-doctor-*")
 	if e.failedOn(err, fixFolder) {
 		return
 	}
 	defer os.RemoveAll(scratch)
-	connection, err := choice.Connect(config.HomeIn(scratch, e.home.Cache), e.settings)
-	if e.failedOn(err, fixLine) {
+	connection, err := e.connectCopy(choice, config.HomeIn(scratch, e.home.Cache))
+	if e.failedOn(err, "Mend the file that is named, or put it back with `outcry restore`.") {
 		return
 	}
 	defer connection.Close()
@@ -47,6 +49,20 @@ func (e *exam) checkAccount() {
 	}
 	e.judgeAccount(reading)
 	e.checkMarketData(connection.Endpoint, market.DateOf(reading.Clock.Now))
+}
+
+func (e *exam) connectCopy(choice account.Choice, scratch config.Home) (account.Connection, error) {
+	own, copied := account.PracticeFile(e.home), account.PracticeFile(scratch)
+	if state, err := os.ReadFile(own); err == nil {
+		if err := config.WriteFile(copied, state); err != nil {
+			return account.Connection{}, err
+		}
+	}
+	connection, err := choice.Connect(scratch, e.settings)
+	if err != nil {
+		return connection, errors.New(strings.ReplaceAll(err.Error(), copied, own))
+	}
+	return connection, nil
 }
 
 func (e *exam) judgeAccount(reading inspect.Reading) {

@@ -179,3 +179,12 @@ func TestTheRealModelsPass(t *testing.T) {
 	require.Empty(t, found[Failed]+found[Warning])
 	require.Contains(t, found[OK], "outcry-smollm2:360m answers")
 }
+
+func TestADamagedPracticeAccountOrEarningsNoteIsNamed(t *testing.T) {
+	home := newHome(t)
+	require.NoError(t, config.WriteFile(account.PracticeFile(home), []byte("not JSON\nnor this\n")))
+	require.NoError(t, config.WriteFile(filepath.Join(home.Notes(), "earnings.md"), []byte("- NVDA 2027-02-31\n")))
+	found := examine(t, home, false, "settings", "account")
+	require.Contains(t, found[Failed], account.PracticeFile(home)+": line 1 is damaged")
+	require.Contains(t, found[Failed], "earnings.md")
+}

@@ -11,6 +11,7 @@ import (
 	"outcry/internal/dialog"
 	"outcry/internal/lab"
 	"outcry/internal/market"
+	"outcry/internal/market/earnings"
 	"outcry/internal/models"
 	"outcry/internal/store"
 	"outcry/internal/trading/risk"
@@ -33,9 +34,10 @@ func (e *exam) checkSettings() {
 	_, profile := models.Open(e.home, e.settings)
 	_, rules := strategy.ReadRules(filepath.Join(e.home.Notes(), strategy.NoteName))
 	_, research := lab.New(e.home, e.settings)
+	_, reports := earnings.Open(e.home.Notes())
 	sound := true
 	for _, err := range []error{
-		listening, profile, rules, research,
+		listening, profile, rules, research, reports,
 		e.settings.Section("books", &books.Settings{}),
 		e.settings.Section("breakers", &risk.Limits{}),
 		e.settings.Section("dashboard", &web.Settings{}),
@@ -46,7 +48,7 @@ func (e *exam) checkSettings() {
 		sound = !e.failedOn(err, fixLine) && sound
 	}
 	if sound {
-		e.pass("%s and the strategy note are sound", e.home.File())
+		e.pass("%s and the strategy and earnings notes are sound", e.home.File())
 	}
 }
 

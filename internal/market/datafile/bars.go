@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func ReadBars(path string) ([]Series, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := barFile{path: path, bySymbol: map[string][]numberedBar{}}
+	file := barFile{path: path, bySymbol: map[string]numberedBars{}}
 	for _, table := range tables {
 		if table.Repeats("close") > 1 {
 			return nil, fmt.Errorf("%s has several close columns side by side; save one symbol to a file, or one under another with a symbol column", path)
@@ -53,14 +54,26 @@ func ReadBars(path string) ([]Series, error) {
 	return all, nil
 }
 
-type numberedBar struct {
-	market.Bar
-	line int
+// numberedBars keeps the row numbers apart, so that the bars are sorted and handed on without a copy.
+type numberedBars struct {
+	bars  []market.Bar
+	lines []int
+}
+
+func (n numberedBars) Len() int { return len(n.bars) }
+
+func (n numberedBars) Less(a, b int) bool {
+	return cmp.Or(n.bars[a].Time.Compare(n.bars[b].Time), n.lines[a]-n.lines[b]) < 0
+}
+
+func (n numberedBars) Swap(a, b int) {
+	n.bars[a], n.bars[b] = n.bars[b], n.bars[a]
+	n.lines[a], n.lines[b] = n.lines[b], n.lines[a]
 }
 
 type barFile struct {
 	path     string
-	bySymbol map[string][]numberedBar
+	bySymbol map[string]numberedBars
 	// priceless and widened hold row numbers.
 	priceless, widened []int
 }
@@ -87,7 +100,11 @@ func (f *barFile) add(table *Table) error {
 				return err
 			}
 			owner := cmp.Or(strings.TrimSuffix(strings.ToUpper(row.Text("symbol")), ".US"), symbol)
-			f.bySymbol[owner], started = append(f.bySymbol[owner], numberedBar{bar, row.Line}), true
+			rows := f.bySymbol[owner]
+			if len(f.bySymbol) == 0 && !table.Has("symbol") {
+				rows = numberedBars{make([]market.Bar, 0, table.Len()), make([]int, 0, table.Len())}
+			}
+			f.bySymbol[owner], started = numberedBars{append(rows.bars, bar), append(rows.lines, row.Line)}, true
 		}
 	}
 	return nil
@@ -120,14 +137,14 @@ func (f *barFile) bar(row *Row) (market.Bar, error) {
 // ordered sorts a symbol's bars and drops exact repeats, as joined downloads have.
 func (f *barFile) ordered(symbol string) ([]market.Bar, error) {
 	rows := f.bySymbol[symbol]
-	slices.SortFunc(rows, func(a, b numberedBar) int { return cmp.Or(a.Time.Compare(b.Time), a.line-b.line) })
-	bars := make([]market.Bar, 0, len(rows))
-	for at, row := range rows {
-		if at == 0 || !row.Time.Equal(rows[at-1].Time) {
-			bars = append(bars, row.Bar)
-		} else if row.Bar != rows[at-1].Bar {
-			return nil, fmt.Errorf("%s: rows %d and %d give different bars for %s", f.path, rows[at-1].line, row.line,
-				strings.TrimSuffix(row.Time.Format(time.DateTime), " 00:00:00"))
+	sort.Sort(rows)
+	bars := rows.bars[:0]
+	for at, bar := range rows.bars {
+		if at == 0 || !bar.Time.Equal(bars[len(bars)-1].Time) {
+			bars = append(bars, bar)
+		} else if bar != bars[len(bars)-1] {
+			return nil, fmt.Errorf("%s: rows %d and %d give different bars for %s", f.path, rows.lines[at-1], rows.lines[at],
+				strings.TrimSuffix(bar.Time.Format(time.DateTime), " 00:00:00"))
 		}
 	}
 	return bars, nil

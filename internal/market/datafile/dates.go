@@ -85,9 +85,9 @@ func bareNumber(text string) (float64, bool) {
 
 // unixUnit goes by most of the column, since a Unix time from 1970 looks like
 // a serial or like YYYYMMDD.
-func unixUnit(cells []string) int64 {
+func unixUnit(cells *packedCells) int64 {
 	var seconds, milliseconds, others int
-	for _, cell := range cells {
+	for _, cell := range cells.all() {
 		switch number, bare := bareNumber(cell); {
 		case bare && math.Abs(number) >= 1e11:
 			milliseconds++
@@ -110,8 +110,8 @@ func unixUnit(cells []string) int64 {
 // pollDates leans above zero for month first and below for day first, and
 // fills in the rest of the column's style.
 func pollDates(c *column) (result poll) {
-	c.dates.unixPerSecond, c.dates.wholeDays = unixUnit(c.cells), true
-	for row, cell := range c.cells {
+	c.dates.unixPerSecond, c.dates.wholeDays = unixUnit(&c.cells), true
+	for row, cell := range c.cells.all() {
 		written, ok := c.dates.scan(cell)
 		c.dates.wholeDays = c.dates.wholeDays && (!ok || written.seconds == 0)
 		switch {
@@ -142,7 +142,7 @@ func (t *Table) settleDates() error {
 		switch lean := cmp.Or(poll.lean(), tableLean); {
 		case poll.first > 0 && poll.second > 0 && poll.doubtful:
 			return t.errorAt(poll.doubtfulRow, "%q under %q is ambiguous: the column has some dates with the month first and some with the day first; download the file again, or write its dates as 2024-01-31",
-				column.cells[poll.doubtfulRow], t.Header[column.place])
+				column.cells.at(poll.doubtfulRow), t.Header[column.place])
 		case poll.lean() != 0 && !poll.doubtful && column.dates.earlySerials > 0 && column.dates.lateSerials == 0:
 			return fmt.Errorf("%s: under %q only the dates up to the 12th are real dates and the rest are text, so a spreadsheet has swapped days and months; use the file as it was downloaded",
 				t.file, t.Header[column.place])
@@ -151,7 +151,7 @@ func (t *Table) settleDates() error {
 		case column.dates.dayFirst:
 		case poll.doubtful && t.Layout.DateOrder == 0:
 			return t.errorAt(poll.doubtfulRow, "%q under %q is ambiguous: no date in the file shows whether the month or the day comes first; write the dates as 2024-01-31",
-				column.cells[poll.doubtfulRow], t.Header[column.place])
+				column.cells.at(poll.doubtfulRow), t.Header[column.place])
 		default:
 			column.dates.dayFirst = t.Layout.DateOrder == DayFirst
 		}

@@ -104,7 +104,7 @@ func splitFigure(figure string, decimalMark byte) (whole, fraction string, ok bo
 
 // pollNumbers leans above zero for a decimal point and below for a decimal comma.
 func pollNumbers(c *column) (result poll) {
-	for row, cell := range c.cells {
+	for row, cell := range c.cells.all() {
 		if len(cell) > maxNumberLength || !strings.ContainsAny(cell, ".,") {
 			continue
 		}
@@ -130,7 +130,7 @@ func (t *Table) settleNumbers() error {
 		column, lean := &t.columns[at], cmp.Or(poll.lean(), tableLean)
 		if lean == 0 && poll.doubtful && !t.origin.pointIsDecimal {
 			return t.errorAt(poll.doubtfulRow, "%q under %q is ambiguous: no number in the file shows whether that mark is for decimals or thousands; save the file with commas between its columns, or as xlsx",
-				column.cells[poll.doubtfulRow], t.Header[column.place])
+				column.cells.at(poll.doubtfulRow), t.Header[column.place])
 		}
 		column.decimalMark = '.'
 		if lean < 0 {

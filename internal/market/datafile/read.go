@@ -71,6 +71,7 @@ type collector struct {
 	titles  [][]string
 	nearest match
 	rows    int
+	bytes   int
 }
 
 // origin is what the container says about its cells.
@@ -113,8 +114,13 @@ func (c *collector) add(line int, cells []string) error {
 	for at, cell := range cells {
 		cell = strings.TrimSpace(cell)
 		cells[at] = cell
+		c.bytes += len(cell)
 		empty = empty && cell == ""
 		numeric = numeric || cell != "" && isDigit(cell[0])
+	}
+	// A workbook stores a repeated cell once, so its own size is no bound.
+	if c.bytes > MaxBytes {
+		return errTooLarge
 	}
 	if empty {
 		return nil

@@ -35,7 +35,7 @@ func (r *Row) Errorf(format string, args ...any) error { return r.table.errorAt(
 // Text is the cell without the spaces around it.
 func (r *Row) Text(key string) string {
 	if column := r.table.column(key); column != nil {
-		return column.cells[r.at]
+		return column.cells.at(r.at)
 	}
 	return ""
 }
@@ -73,12 +73,12 @@ func (r *Row) reject(c *column, text, expected string) {
 // number is the cell in the plain spelling of package strconv.
 func (r *Row) number(key string) string {
 	column := r.table.column(key)
-	if column == nil || blank(column.cells[r.at]) {
+	if column == nil || blank(column.cells.at(r.at)) {
 		return "0"
 	}
-	plain, ok := plainNumber(column.cells[r.at], column.decimalMark)
+	plain, ok := plainNumber(column.cells.at(r.at), column.decimalMark)
 	if !ok {
-		r.reject(column, column.cells[r.at], "a number")
+		r.reject(column, column.cells.at(r.at), "a number")
 		return "0"
 	}
 	return plain

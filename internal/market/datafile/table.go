@@ -25,7 +25,7 @@ type Table struct {
 type column struct {
 	Column
 	place       int
-	cells       []string
+	cells       packedCells
 	decimalMark byte
 	dates       dateStyle
 }
@@ -50,7 +50,7 @@ func (t *Table) append(line int, cells []string) {
 		if column.place < len(cells) {
 			cell = cells[column.place]
 		}
-		column.cells = append(column.cells, cell)
+		column.cells.add(cell)
 	}
 }
 
