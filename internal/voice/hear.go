@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"outcry/internal/models"
 	"outcry/internal/voice/audio"
@@ -14,6 +15,18 @@ import (
 // tradingHints open Whisper's prompt. It is a list of words, because Whisper
 // can repeat a prompt that it was given, and a list is no command.
 var tradingHints = strings.Fields("buy sell shares calls puts quote autopilot halt spread straddle watchlist backtest twenty five hundred fifteenth dollars")
+
+// stallLimit is several missed heartbeats.
+const stallLimit = 700 * time.Millisecond
+
+// stalled reports a lapse in hearing as an utterance with no text, since the
+// user may have spoken. Autopilot must not take it for silence.
+func (v *Voice) stalled() {
+	if v.options.Room == nil {
+		v.emit(SpeechStarted{ID: -1, At: time.Now()})
+		v.emit(Transcript{ID: -1, Final: true})
+	}
+}
 
 // runEar runs one child to its end.
 func (v *Voice) runEar(up func()) error {
@@ -54,6 +67,7 @@ func (v *Voice) handle(conn *audio.Conn, message any) {
 			v.emit(Trouble{"Whisper found no GPU, so Outcry will be slow to hear. Check the driver, or use the cpu profile."})
 		}
 	case audio.Level:
+		v.stall.Reset(stallLimit)
 		v.mu.Lock()
 		v.level = message.Peak
 		v.mu.Unlock()

@@ -55,6 +55,7 @@ type Voice struct {
 
 	// These belong to the goroutine that runs the child.
 	firstID, lastID int
+	stall           *time.Timer
 
 	mu       sync.Mutex
 	conn     *audio.Conn // nil unless the child is ready
@@ -97,6 +98,8 @@ func open(ctx context.Context, options Options) (*Voice, error) {
 		return nil, err
 	}
 	v.ctx, v.cancel = context.WithCancel(ctx)
+	v.stall = time.AfterFunc(time.Hour, v.stalled)
+	v.stall.Stop()
 	return v, nil
 }
 

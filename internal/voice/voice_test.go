@@ -96,6 +96,14 @@ func TestACloseRivalMakesAQuestion(t *testing.T) {
 	require.Equal(t, "Calls, or puts?", question.Question)
 }
 
+func TestALapseInHearingIsNotSilence(t *testing.T) {
+	v, err := open(t.Context(), Options{Home: config.HomeIn(t.TempDir(), t.TempDir()), Settings: config.Defaults()})
+	require.NoError(t, err)
+	v.handle(nil, audio.Level{})
+	require.IsType(t, SpeechStarted{}, <-v.Events())
+	require.Equal(t, Transcript{ID: -1, Final: true}, <-v.Events())
+}
+
 func TestBadSettingsNameTheirLine(t *testing.T) {
 	for setting, want := range map[string]string{
 		"pause: 100ms":                     "pause must be from 400ms",

@@ -20,7 +20,7 @@ import (
 
 const (
 	loadLimit    = 2 * time.Minute
-	silenceLimit = 5 * time.Second
+	silenceLimit = 10 * time.Second
 	// loaderFailed is the exit status when a shared library is missing.
 	loaderFailed = 127
 )

@@ -84,7 +84,7 @@ func TestInAutopilotAnAddressedOrderGoesUnconfirmed(t *testing.T) {
 	s.ask("staged", "Computer, turn on autopilot.")
 	require.Equal(t, "confirm", s.status().Mode)
 	s.ask("sent", "Send it.")
-	require.Equal(t, "autopilot", s.status().Mode)
+	require.Equal(t, "autopilot", s.status().Mode, s.conversation())
 	s.ask("staged", sharesOrder)
 	s.requireHeld("^INTC$", "20")
 }

@@ -17,8 +17,8 @@ import (
 
 const (
 	heartbeat = 100 * time.Millisecond
-	// deafLimit allows for a sound server that takes two seconds over its first block.
-	deafLimit = 4 * time.Second
+	// deafLimit allows for a busy machine, and a sound server that is slow to start.
+	deafLimit = 8 * time.Second
 )
 
 // Microphone is a capture stream. Read returns mono audio, which it may reuse,
@@ -203,7 +203,9 @@ func (e *ear) speak(ctx context.Context) error {
 		if e.parts.Microphone != nil && deaf > deafLimit {
 			return errors.New("the microphone stopped sending sound")
 		}
-		e.conn.Send(audio.Level{Peak: min(peak, 1)})
+		if e.parts.Microphone == nil || deaf < 3*heartbeat {
+			e.conn.Send(audio.Level{Peak: min(peak, 1)})
+		}
 	}
 	return nil
 }
