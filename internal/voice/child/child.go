@@ -18,6 +18,8 @@ import (
 func Command(ctx context.Context, program string, args ...string) (*exec.Cmd, *Tail) {
 	command, tail := exec.CommandContext(ctx, program, args...), &Tail{}
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "APCA_") })
+	// ONNX Runtime, under Piper and Silero, otherwise reports to its makers.
+	command.Env = append(command.Env, "ORT_DISABLE_TELEMETRY=1")
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Stderr = tail
 	command.WaitDelay = time.Second

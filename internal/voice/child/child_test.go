@@ -16,6 +16,7 @@ func TestAHelperGetsNoKeysAndCannotFloodMemory(t *testing.T) {
 	environment, err := command.Output()
 	require.NoError(t, err)
 	require.Contains(t, string(environment), "PATH=")
+	require.Contains(t, string(environment), "ORT_DISABLE_TELEMETRY=1")
 	require.NotContains(t, string(environment), "hunter2")
 	require.Equal(t, "100000", tail.LastLine())
 	require.Len(t, tail.text, tailBytes)

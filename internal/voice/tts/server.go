@@ -89,7 +89,7 @@ func (s *Server) runOnce(ctx context.Context, up func(), trouble func(string)) e
 		return err
 	}
 	command, tail := child.Command(ctx, s.files.Python, arguments...)
-	command.Env = append(command.Env, "OUTCRY_SPEECH_TOKEN="+s.token, "HF_HUB_OFFLINE=1")
+	command.Env = append(command.Env, "OUTCRY_SPEECH_TOKEN="+s.token, "HF_HUB_OFFLINE=1", "HF_HUB_DISABLE_TELEMETRY=1")
 	_, inErr := command.StdinPipe()
 	out, outErr := command.StdoutPipe()
 	if err := cmp.Or(inErr, outErr, command.Start()); err != nil {
