@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -71,11 +72,7 @@ func (c *console) read(ctx context.Context, conversation *dialog.Dialog, quit fu
 		}
 	}
 	if c.editor == nil {
-		lines := bufio.NewScanner(c.in)
-		for lines.Scan() {
-			take(lines.Text())
-		}
-		if err := lines.Err(); err != nil {
+		if err := eachLine(c.in, take); !errors.Is(err, io.EOF) {
 			c.show(dialog.Line{Reply: dialog.Fail(fmt.Errorf("no more turns are read from standard input: %w", err))})
 		}
 		return
@@ -88,6 +85,22 @@ func (c *console) read(ctx context.Context, conversation *dialog.Dialog, quit fu
 		}
 		// A slow answer must not keep the user from typing "halt trading".
 		go take(text)
+	}
+}
+
+// eachLine cuts an endless line short, though still too long to be taken for
+// a turn, and reads on: the next line may be "halt trading".
+func eachLine(input io.Reader, take func(string)) error {
+	lines := bufio.NewReaderSize(input, 64<<10)
+	for wasCut := false; ; {
+		line, cut, err := lines.ReadLine()
+		if err != nil {
+			return err
+		}
+		if !wasCut {
+			take(string(line))
+		}
+		wasCut = cut
 	}
 }
 

@@ -31,6 +31,14 @@ func TestAWrongCommandLineFailsWithOneLine(t *testing.T) {
 	}
 }
 
+func TestAHomeThatCannotBeUsedIsNamed(t *testing.T) {
+	file := upkeepHome(t).File()
+	t.Setenv("OUTCRY_HOME", file)
+	var stderr strings.Builder
+	require.Equal(t, 1, Main(t.Context(), []string{"status"}, strings.NewReader(""), io.Discard, &stderr))
+	require.Contains(t, stderr.String(), file+"/control.sock: not a directory")
+}
+
 func TestAGroupAloneShowsItsCommands(t *testing.T) {
 	require.Contains(t, requireRuns(t, "models"), "pull")
 	require.Equal(t, requireRuns(t, "version"), requireRuns(t, "--version"))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"syscall"
@@ -26,6 +27,10 @@ func Call[Out any](ctx context.Context, path, name string, input any, progress P
 	})
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) {
 		return output, ErrNotRunning
+	}
+	if errno, is := errors.AsType[syscall.Errno](err); is {
+		// The error itself names the socket by its descriptor.
+		return output, fmt.Errorf("cannot reach the daemon at %s: %w", path, errno)
 	}
 	if err != nil {
 		return output, err

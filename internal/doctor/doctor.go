@@ -109,10 +109,15 @@ func (e *exam) pass(format string, args ...any) {
 
 func (e *exam) warn(detail, fix string) { e.report(Finding{e.part, Warning, detail, fix}) }
 
-func (e *exam) fail(detail, fix string) { e.report(Finding{e.part, Failed, detail, fix}) }
+// fail blames no part for an interrupt.
+func (e *exam) fail(detail, fix string) {
+	if e.ctx.Err() == nil {
+		e.report(Finding{e.part, Failed, detail, fix})
+	}
+}
 
 func (e *exam) failedOn(err error, fix string) bool {
-	if err != nil && e.ctx.Err() == nil {
+	if err != nil {
 		e.fail(err.Error(), fix)
 	}
 	return err != nil

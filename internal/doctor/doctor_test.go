@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -187,4 +188,12 @@ func TestADamagedPracticeAccountOrEarningsNoteIsNamed(t *testing.T) {
 	found := examine(t, home, false, "settings", "account")
 	require.Contains(t, found[Failed], account.PracticeFile(home)+": line 1 is damaged")
 	require.Contains(t, found[Failed], "earnings.md")
+}
+
+func TestAnInterruptIsNoPartsFailure(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	e := &exam{ctx: ctx, report: func(finding Finding) { t.Error("reported", finding) }}
+	e.fail("speak and hear: context canceled", "Set up again.")
+	require.True(t, e.failedOn(ctx.Err(), fixLine))
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/google/jsonschema-go/jsonschema"
 )
 
 // Schema is the shape of a reply. Ollama enforces the JSON Schema but does not
@@ -88,20 +88,14 @@ var ErrBadReply = errors.New("the model's reply was not in the form asked for")
 
 // decode validates first, because some models and servers ignore the schema.
 func (s Schema) decode(reply []byte, into any) error {
-	const name = "urn:reply"
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(s.json))
+	var schema jsonschema.Schema
+	if err := json.Unmarshal([]byte(s.json), &schema); err != nil {
+		return err
+	}
+	validator, err := schema.Resolve(nil)
 	if err != nil {
 		return err
 	}
-	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource(name, document); err != nil {
-		return err
-	}
-	validator, err := compiler.Compile(name)
-	if err != nil {
-		return err
-	}
-	// Validation does exact arithmetic, which 1e999999999 would stall; as a float it is refused.
 	var value any
 	if json.Unmarshal(reply, &value) != nil || validator.Validate(value) != nil || json.Unmarshal(reply, into) != nil {
 		return ErrBadReply
