@@ -42,7 +42,7 @@ func TestASpokenOrderIsReadBackConfirmedAndFilledOnce(t *testing.T) {
 	s := newSession(t, true)
 	s.runDaemon()
 	s.run(nil, s.program, "practice", "price", "NVDA", "135")
-	const order = "Buy three Nvidia one forty calls."
+	const order = "Buy two Nvidia one forty calls."
 
 	s.ask("staged", order)
 	s.ask("cancelled", "Don't send it.")
@@ -51,14 +51,14 @@ func TestASpokenOrderIsReadBackConfirmedAndFilledOnce(t *testing.T) {
 
 	readBack := s.ask("staged", order)
 	s.ask("sent", "Send it.")
-	s.requireHeld(`^NVDA\d{6}C00140000$`, "3")
+	s.requireHeld(`^NVDA\d{6}C00140000$`, "2")
 	require.Eventually(t, func() bool { return strings.Contains(s.transcribe(s.room.Reply()), "target") }, voicetest.Patience, time.Second,
 		"the fill was not spoken to its end")
 	s.ask("not_sent", "Send it.")
-	require.Equal(t, "3", s.status().Positions[0].Quantity)
+	require.Equal(t, "2", s.status().Positions[0].Quantity)
 	require.Empty(t, s.status().Orders)
 
-	require.Regexp(t, `\bthree .* one (hundred )?forty calls`, s.transcribe(readBack))
+	require.Regexp(t, `\b(buy|by) (two|to) .* one (hundred )?forty calls`, s.transcribe(readBack))
 	require.Equal(t, 6, strings.Count(s.conversation(), "spoken "), "Outcry took its own voice for a turn:\n%s", s.conversation())
 	t.Logf("the read-back and the order before it took %s", audio.Length(len(readBack)/4, bench.Rate))
 }
