@@ -93,6 +93,9 @@ func (s *surroundings) endsSentence(before, text string) bool {
 func (s *surroundings) withoutEcho(text string, own []string) string {
 	heard := decode.Words(spoken.Words(text))
 	if !isEcho(heard, own) {
+		if soundsLike(heard, own) && !slices.ContainsFunc(heard, decode.IsNegation) && !slices.Contains(interruptions, s.route(text).Intent) {
+			return ""
+		}
 		return text
 	}
 	added := slices.DeleteFunc(slices.Clone(heard), func(word string) bool { return slices.Contains(own, word) })
@@ -121,4 +124,16 @@ func isEcho(heard, own []string) bool {
 		}
 	}
 	return len(heard) == 1 && slices.Contains(own, heard[0])
+}
+
+// soundsLike is whether most runs of three letters in heard are in own: "burning state unknown".
+func soundsLike(heard, own []string) bool {
+	letters, ownLetters := strings.Join(heard, ""), strings.Join(own, "")
+	runs, shared := len(letters)-2, 0
+	for i := range runs {
+		if strings.Contains(ownLetters, letters[i:i+3]) {
+			shared++
+		}
+	}
+	return 2*shared > runs && runs > 0
 }

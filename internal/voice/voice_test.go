@@ -27,6 +27,7 @@ func TestOutcryDoesNotHearItself(t *testing.T) {
 		{"Buy 2 NVDA calls at $2.50.", "buy to Nvidia, stop, calls at $2.50", "stop"},
 		{"Buy 2 NVDA calls.", "buy two halt trading Nvidia cause", "halt trading"},
 		{"Buy 2 NVDA calls.", "buy two that seems wrong Nvidia calls", "that seems wrong"},
+		{"Earnings date unknown.", "burning state unknown", ""},
 		{"Trading is open.", "Halt trading.", "Halt trading."},
 		{"Buy 2 NVDA calls.", "Cancel.", "Cancel."},
 	} {

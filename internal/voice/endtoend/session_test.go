@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -64,15 +65,16 @@ func (s *session) conversation() string {
 	return text.String()
 }
 
-// awaitLine is Outcry's first line of this turn that has the outcome, or holds the text.
-func (s *session) awaitLine(wanted string) line {
+// awaitLine is Outcry's first line of this turn that has one of the outcomes, or holds one of the texts.
+func (s *session) awaitLine(wanted ...string) line {
 	s.t.Helper()
 	for began := time.Now(); time.Since(began) < voicetest.Patience; time.Sleep(voicetest.Glance) {
 		s.mu.Lock()
 		lines := s.lines[s.turnAt:]
 		s.mu.Unlock()
 		for _, shown := range lines {
-			if shown.Source == "" && (shown.Outcome == wanted || strings.Contains(shown.Text, wanted)) {
+			matches := func(one string) bool { return shown.Outcome == one || strings.Contains(shown.Text, one) }
+			if shown.Source == "" && slices.ContainsFunc(wanted, matches) {
 				return shown
 			}
 		}
