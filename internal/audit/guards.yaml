@@ -379,3 +379,23 @@
   code: 'case account == market.Live:'
   without: 'case false:'
   test: TestLiveListensForTheWakeWordByDefault
+
+# The dashboard
+- guard: the dashboard needs its cookie
+  file: web/guard/guard.go
+  code: 'case !g.signedIn(r):'
+  without: 'case false:'
+  package: web
+  test: TestEveryRouteNeedsTheCookie
+- guard: the dashboard refuses a foreign host
+  file: web/guard/guard.go
+  code: 'case !g.allows(r.Host):'
+  without: 'case false:'
+  package: web
+  test: TestAForeignHostIsRefusedEvenWithTheCookie
+- guard: the dashboard refuses other sites
+  file: web/guard/guard.go
+  code: 'case foreign(r):'
+  without: 'case false:'
+  package: web
+  test: TestAnotherSitesPageIsRefusedEvenWithTheCookie

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"os"
@@ -19,8 +20,9 @@ var removeGuards = flag.Bool("guards.remove", false, "remove each guard in turn 
 // guard is a piece of code that keeps a promise, and the test that notices when it is gone.
 type guard struct {
 	Name string `yaml:"guard"`
-	// File is under internal/. Test is in the same package.
+	// File and Package are under internal/. Package holds Test, and is the file's own if left out.
 	File    string `yaml:"file"`
+	Package string `yaml:"package"`
 	Code    string `yaml:"code"`
 	Without string `yaml:"without"`
 	Test    string `yaml:"test"`
@@ -56,9 +58,10 @@ func TestGuards(t *testing.T) {
 			require.NoError(t, err)
 			source := read(t, file)
 			require.Equal(t, 1, strings.Count(source, g.Code), "%s must hold this once: %s", g.File, g.Code)
-			require.Contains(t, testsIn(t, filepath.Dir(file)), g.Test)
+			tested := filepath.Join("..", cmp.Or(g.Package, filepath.Dir(g.File)))
+			require.Contains(t, testsIn(t, tested), g.Test)
 			if *removeGuards {
-				output := testWith(t, file, strings.Replace(source, g.Code, g.Without, 1), g.Test)
+				output := testWith(t, file, strings.Replace(source, g.Code, g.Without, 1), tested, g.Test)
 				require.Contains(t, output, "--- FAIL: "+g.Test, "the guard was not missed")
 			}
 		})
@@ -66,7 +69,7 @@ func TestGuards(t *testing.T) {
 }
 
 // testWith runs one test with a file replaced through an overlay, so that the product has no switch for it.
-func testWith(t *testing.T, file, source, test string) string {
+func testWith(t *testing.T, file, source, tested, test string) string {
 	folder := t.TempDir()
 	replacement, overlay := filepath.Join(folder, "source.go"), filepath.Join(folder, "overlay.json")
 	listing, err := json.Marshal(map[string]any{"Replace": map[string]string{file: replacement}})
@@ -74,7 +77,7 @@ func testWith(t *testing.T, file, source, test string) string {
 	require.NoError(t, os.WriteFile(replacement, []byte(source), 0o600))
 	require.NoError(t, os.WriteFile(overlay, listing, 0o600))
 	run := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-failfast", "-timeout=3m", "-run", "^"+test+"$", ".")
-	run.Dir = filepath.Dir(file)
+	run.Dir = tested
 	output, _ := run.CombinedOutput()
 	return string(output)
 }

@@ -12,6 +12,8 @@ prepare_trial() {
 	# shellcheck disable=SC2064 # A benchmark may change the variable.
 	trap "rm -rf '$OUTCRY_HOME'" EXIT
 	export OUTCRY_HOME OUTCRY_PROFILE=test OUTCRY_AUDIO=$OUTCRY_ROOT/bin/outcry-audio
+	# The Python tests load ONNX Runtime themselves, without the daemon that turns its telemetry off.
+	export ORT_DISABLE_TELEMETRY=1
 
 	if bin/outcry models pull --quiet; then
 		export OUTCRY_TEST_MODELS=1
