@@ -11,6 +11,7 @@ import (
 	"outcry/internal/books/suggest"
 	"outcry/internal/market"
 	"outcry/internal/market/datafile"
+	"outcry/internal/wording"
 )
 
 // Advice is the suggestions for each holding, from books brought up to date.
@@ -76,7 +77,7 @@ func (b *Books) suggest(ctx context.Context, selected report.Selection, outside 
 	for _, h := range view.Holdings(selected) {
 		if !suggest.Coverable(h).IsPositive() {
 			if totals := h.Totals(); selected.Symbol != "" {
-				suggestions = append(suggestions, suggest.None(h, fmt.Sprintf("Of %s, %s are free, and a call needs 100.", report.Amount(totals.Shares, "share"), totals.Free)))
+				suggestions = append(suggestions, suggest.None(h, fmt.Sprintf("Of %s, %s are free, and a call needs 100.", wording.Amount(totals.Shares, "share"), totals.Free)))
 			}
 			continue
 		}

@@ -9,16 +9,16 @@ import (
 
 	"outcry/internal/books/ledger"
 	"outcry/internal/books/record"
-	"outcry/internal/books/report"
 	"outcry/internal/books/suggest"
 	"outcry/internal/market"
 	"outcry/internal/market/datafile"
+	"outcry/internal/wording"
 )
 
 const chainFormat = "option chain"
 
 func chainReport(chain market.Chain, day market.Date) Report {
-	note := fmt.Sprintf("Kept the %s chain of %s, with %s, for suggestions.", chain.Underlying, day, report.Count(len(chain.Options), "option"))
+	note := fmt.Sprintf("Kept the %s chain of %s, with %s, for suggestions.", chain.Underlying, day, wording.Count(len(chain.Options), "option"))
 	return Report{Batch: record.Batch{Format: chainFormat, Notes: []string{note}}}
 }
 

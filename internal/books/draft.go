@@ -12,6 +12,7 @@ import (
 	"outcry/internal/books/record"
 	"outcry/internal/books/report"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 // Draft is what a model copied from a file. It is not in the books until the
@@ -95,7 +96,7 @@ func (d *Draft) Correct(field, value string) error {
 func (d *Draft) Sentence() string {
 	readings := d.Readings
 	if d.isChain() && len(readings) > 0 {
-		readings = []string{fmt.Sprintf("a chain of %s on %s", report.Count(len(readings)-1, "call"), readings[0])}
+		readings = []string{fmt.Sprintf("a chain of %s on %s", wording.Count(len(readings)-1, "call"), readings[0])}
 	}
 	return strings.Join(slices.Concat([]string{fmt.Sprintf("Draft %d, copied by a model:", d.ID)}, readings, d.Problems, d.Doubts), " ")
 }

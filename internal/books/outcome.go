@@ -9,6 +9,7 @@ import (
 	"outcry/internal/books/record"
 	"outcry/internal/books/report"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 // Report says what became of each row of a file: Rows is Added plus Duplicates plus Rejected.
@@ -54,7 +55,7 @@ func (r *Report) count(entries []*record.Entry, source *record.Source) {
 	slices.Sort(r.Accounts)
 	r.Duplicates = r.Rows - r.Rejected - r.Added
 	if spoken > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("It confirms %s that you told me of.", report.Count(spoken, "trade")))
+		r.Notes = append(r.Notes, fmt.Sprintf("It confirms %s that you told me of.", wording.Count(spoken, "trade")))
 	}
 }
 
@@ -84,8 +85,8 @@ func (r Report) Sentence() string {
 	if r.Preview {
 		added = "would be added"
 	}
-	text := fmt.Sprintf("%s: %s, %d %s, %d already in the books, %d rejected.", r.Format, report.Count(r.Rows, "row"), r.Added, added, r.Duplicates, r.Rejected)
-	return strings.Join(append([]string{strings.ToUpper(text[:1]) + text[1:]}, r.Alerts...), " ")
+	text := fmt.Sprintf("%s: %s, %d %s, %d already in the books, %d rejected.", r.Format, wording.Count(r.Rows, "row"), r.Added, added, r.Duplicates, r.Rejected)
+	return strings.Join(append([]string{wording.Capital(text)}, r.Alerts...), " ")
 }
 
 // String is the outcome in full, with every row that was rejected or set aside.
@@ -105,7 +106,7 @@ func (r Report) String() string {
 		lines = append(lines, "Account: "+string(account))
 	}
 	if r.OptionRows > 0 {
-		lines = append(lines, fmt.Sprintf("Options: %s, net cash %s.", report.Count(r.OptionRows, "row"), market.Dollars(r.OptionCash)))
+		lines = append(lines, fmt.Sprintf("Options: %s, net cash %s.", wording.Count(r.OptionRows, "row"), market.Dollars(r.OptionCash)))
 	}
 	place := map[bool]string{true: "trade", false: "row"}[r.Origin == record.FromConfirmation]
 	for _, row := range r.Rejections {

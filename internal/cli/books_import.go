@@ -10,6 +10,7 @@ import (
 
 	"outcry/internal/books"
 	"outcry/internal/books/report"
+	"outcry/internal/wording"
 )
 
 // importTotals sums the files of one command.
@@ -68,7 +69,7 @@ func showImports(cmd *cobra.Command, outcomes []books.Report, ifNone string) err
 			continue
 		}
 		if texts = append(texts, one.String()); one.Rejected > 0 {
-			failures = append(failures, fmt.Sprintf("%s: %s rejected (the first: %s)", one.File, report.Count(one.Rejected, "row"), one.Rejections[0].Reason))
+			failures = append(failures, fmt.Sprintf("%s: %s rejected (the first: %s)", one.File, wording.Count(one.Rejected, "row"), one.Rejections[0].Reason))
 		}
 	}
 	if len(outcomes) == 0 {

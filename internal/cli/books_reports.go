@@ -11,6 +11,7 @@ import (
 
 	"outcry/internal/books/export"
 	"outcry/internal/books/report"
+	"outcry/internal/wording"
 )
 
 func booksLotsCommand() *cobra.Command {
@@ -148,5 +149,5 @@ func exportBooks(cmd *cobra.Command, b openBooks, path, formatName, sheet string
 		return err
 	}
 	rows := len(sheets[0].Rows)
-	return showBooks(cmd, map[string]any{"file": path, "rows": rows}, fmt.Sprintf("Wrote %s, with %s in %s.", path, report.Count(rows, "row"), sheets[0].Name))
+	return showBooks(cmd, map[string]any{"file": path, "rows": rows}, fmt.Sprintf("Wrote %s, with %s in %s.", path, wording.Count(rows, "row"), sheets[0].Name))
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +12,7 @@ import (
 	"outcry/internal/config"
 	"outcry/internal/models"
 	"outcry/internal/models/serving"
+	"outcry/internal/wording"
 )
 
 func modelsCommand() *cobra.Command {
@@ -45,18 +45,16 @@ func modelsListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var text strings.Builder
-			table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+			var rows [][]string
 			for _, entry := range kit.Entries() {
 				memory := ""
 				if entry.VRAMGiB > 0 {
 					memory = fmt.Sprintf(", about %.1f GiB of the card", entry.VRAMGiB)
 				}
-				_, _ = fmt.Fprintf(table, "\n  %s\t%s\t%s%s", entry.Job, entry.Model, entry.Licence, memory)
+				rows = append(rows, []string{"  " + entry.Job, entry.Model, entry.Licence + memory})
 			}
-			_ = table.Flush()
 			return show(cmd, map[string]any{"profile": kit.Name, "models": kit.Entries()},
-				fmt.Sprintf("The %s profile: %s.%s", kit.Name, kit.Summary, text.String()))
+				fmt.Sprintf("The %s profile: %s.\n%s", kit.Name, kit.Summary, wording.Table(rows)))
 		},
 	}
 }

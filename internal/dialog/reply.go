@@ -5,10 +5,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"outcry/internal/voice/intent"
+	"outcry/internal/wording"
 )
 
 // Outcome says what came of a turn, for programs that cannot read the text.
@@ -79,10 +78,9 @@ func Sentence(text string) string {
 	if text == "" {
 		return ""
 	}
-	first, size := utf8.DecodeRuneInString(text)
 	// A path or a file's name keeps its spelling.
 	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, "/._") {
-		text = string(unicode.ToUpper(first)) + text[size:]
+		text = wording.Capital(text)
 	}
 	if strings.ContainsAny(text[len(text)-1:], ".?!") {
 		return text

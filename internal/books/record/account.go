@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 // Account is a name such as "Schwab" or "Fidelity Roth IRA 4444".
@@ -49,10 +50,7 @@ func AlpacaAccount(kind market.AccountKind) Account {
 // Broker is the broker that the name mentions, or empty.
 func (a Account) Broker() string {
 	word := notLetter.ReplaceAllString(strings.ToLower(brokerPattern.FindString(string(a))), "")
-	if word == "" {
-		return ""
-	}
-	return cmp.Or(brokerNames[word], strings.ToUpper(word[:1])+word[1:])
+	return cmp.Or(brokerNames[word], wording.Capital(word))
 }
 
 // Simulated reports the practice and paper accounts, whose money is not real.

@@ -9,6 +9,7 @@ import (
 	"outcry/internal/books/ledger"
 	"outcry/internal/books/record"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 // Lot is a lot of shares with what follows from it today.
@@ -88,12 +89,12 @@ func (l Lots) Sentence() string {
 		return "The books show no shares."
 	}
 	if len(l.Stocks) > mostSpoken {
-		return fmt.Sprintf("The books show %s in %s.", Count(len(l.Lots), "lot"), Count(len(l.Stocks), "holding"))
+		return fmt.Sprintf("The books show %s in %s.", wording.Count(len(l.Lots), "lot"), wording.Count(len(l.Stocks), "holding"))
 	}
 	var parts []string
 	for _, s := range l.Stocks {
 		parts = append(parts, fmt.Sprintf("%s of %s at %s, %s free; tax basis %s, and %s after premiums.",
-			Amount(s.Shares, "share"), s.Symbol, s.Account, s.Free, Dollars(s.Basis), Dollars(s.CostAfterPremiums)))
+			wording.Amount(s.Shares, "share"), s.Symbol, s.Account, s.Free, Dollars(s.Basis), Dollars(s.CostAfterPremiums)))
 	}
 	return strings.Join(parts, " ")
 }

@@ -12,6 +12,7 @@ import (
 	"outcry/internal/books/ledger"
 	"outcry/internal/books/record"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 // Selection narrows the books. What is zero selects all.
@@ -155,7 +156,7 @@ func (i Income) Sentence() string {
 		text += fmt.Sprintf(", after %s of wash sales", market.Dollars(g.Disallowed))
 	}
 	if g.Unknown > 0 {
-		text += fmt.Sprintf(", leaving out %s of unknown basis", Count(g.Unknown, "sale"))
+		text += fmt.Sprintf(", leaving out %s of unknown basis", wording.Count(g.Unknown, "sale"))
 	}
 	return text + "."
 }

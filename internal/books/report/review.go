@@ -11,6 +11,7 @@ import (
 	"outcry/internal/books/ledger"
 	"outcry/internal/books/record"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 // Outcome is what an assignment would realise.
@@ -99,7 +100,7 @@ func callWarnings(h *ledger.Holding, call *ledger.Lot, today market.Date) (warni
 		return nil
 	}
 	if short := call.Uncovered(); short.IsPositive() {
-		warnings = append(warnings, fmt.Sprintf("The %s at %s lacks %s in the books.", call.Contract, h.Account, Amount(short, "share")))
+		warnings = append(warnings, fmt.Sprintf("The %s at %s lacks %s in the books.", call.Contract, h.Account, wording.Amount(short, "share")))
 	}
 	if h.Sheltered || h.Account.Simulated() || len(call.Cover) == 0 {
 		return warnings
@@ -166,11 +167,11 @@ func Flags(books *ledger.Ledger, selected Selection, today market.Date) []ledger
 }
 
 func (w Written) sentence() string {
-	when := Count(w.DaysLeft, "day") + " left"
+	when := wording.Count(w.DaysLeft, "day") + " left"
 	if w.DaysLeft < 0 {
 		when = "past expiry"
 	}
-	text := fmt.Sprintf("%s at %s, %s", Amount(w.Contracts, w.Contract.String()), w.Account, when)
+	text := fmt.Sprintf("%s at %s, %s", wording.Amount(w.Contracts, w.Contract.String()), w.Account, when)
 	if w.IfCalled != nil && w.IfCalled.Gain.Valid {
 		text += "; if called, " + w.IfCalled.String()
 	}

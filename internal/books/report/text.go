@@ -4,26 +4,19 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/shopspring/decimal"
 
 	"outcry/internal/books/ledger"
 	"outcry/internal/books/record"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
-// Count is "1 row" or "3 rows".
-func Count(count int, noun string) string { return Amount(decimal.New(int64(count), 0), noun) }
-
-// Amount is Count for a quantity.
-func Amount(quantity decimal.Decimal, noun string) string {
-	if !quantity.Equal(decimal.New(1, 0)) {
-		noun += "s"
-	}
-	return quantity.String() + " " + noun
-}
+// Count and Amount are those of package wording.
+var Count, Amount = wording.Count, wording.Amount
 
 // Dollars writes an amount, or "unknown".
 func Dollars(amount decimal.NullDecimal) string {
@@ -49,21 +42,14 @@ func TermName(term record.Term) string {
 
 // Table lines up rows under a header whose cells are parted by tabs.
 func Table(header string, rows [][]string) string {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(columns, header)
-	for _, row := range rows {
-		_, _ = fmt.Fprintln(columns, strings.Join(row, "\t"))
-	}
-	_ = columns.Flush() // a strings.Builder cannot fail
-	return strings.TrimRight(text.String(), " \n")
+	return wording.Table(slices.Concat([][]string{{header}}, rows))
 }
 
 // Told says a record as a sentence, for the user to check.
 func Told(row record.Record) string {
-	what := Amount(row.Quantity.Abs(), "share") + " of " + row.Symbol
+	what := wording.Amount(row.Quantity.Abs(), "share") + " of " + row.Symbol
 	if contract, isOption := market.ParseContract(row.Symbol); isOption {
-		what = Amount(row.Quantity.Abs(), fmt.Sprintf("%s %s %s %s", contract.Root, contract.Expiry.Format("January 2, 2006"), contract.Strike, contract.Right))
+		what = wording.Amount(row.Quantity.Abs(), fmt.Sprintf("%s %s %s %s", contract.Root, contract.Expiry.Format("January 2, 2006"), contract.Strike, contract.Right))
 	}
 	where := fmt.Sprintf("at %s on %s", row.Account, row.Date.Format("January 2, 2006"))
 	switch row.Kind {
@@ -83,9 +69,9 @@ func Told(row record.Record) string {
 func lotNames(cover []*ledger.Reservation) string {
 	names := make([]string, len(cover))
 	for at, reservation := range cover {
-		names[at] = Amount(reservation.Shares, "share") + " of unknown date"
+		names[at] = wording.Amount(reservation.Shares, "share") + " of unknown date"
 		if acquired := reservation.Lot().Acquired; acquired != 0 {
-			names[at] = Amount(reservation.Shares, "share") + " bought on " + acquired.Format("January 2, 2006")
+			names[at] = wording.Amount(reservation.Shares, "share") + " bought on " + acquired.Format("January 2, 2006")
 		}
 	}
 	return strings.Join(names, " and ")
@@ -120,7 +106,7 @@ func FlagSummary(flags []ledger.Flag) string {
 		{ledger.DividendAtRisk, "dividend", " that may not be qualified"},
 	} {
 		if count := counts[kind.FlagKind]; count > 0 {
-			parts = append(parts, Count(count, kind.noun)+kind.rest)
+			parts = append(parts, wording.Count(count, kind.noun)+kind.rest)
 		}
 	}
 	if len(parts) == 0 {

@@ -16,6 +16,7 @@ import (
 	"outcry/internal/books/report"
 	"outcry/internal/market"
 	"outcry/internal/trading/strategy"
+	"outcry/internal/wording"
 )
 
 // Deltas are what the three calls aim at.
@@ -107,7 +108,7 @@ func For(h *ledger.Holding, seen Market, rules strategy.StructureRules, deltas D
 		}
 	}
 	if len(s.Calls) < len(chosen) {
-		s.Notes = append(s.Notes, fmt.Sprintf("Only %s passed your rules.", report.Count(len(s.Calls), "strike")))
+		s.Notes = append(s.Notes, fmt.Sprintf("Only %s passed your rules.", wording.Count(len(s.Calls), "strike")))
 	}
 	return s
 }

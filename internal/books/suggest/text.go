@@ -7,6 +7,7 @@ import (
 
 	"outcry/internal/books/report"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 func (s Suggestion) heading() string {
@@ -14,7 +15,7 @@ func (s Suggestion) heading() string {
 		return fmt.Sprintf("%s at %s:", s.Symbol, s.Account)
 	}
 	return fmt.Sprintf("%s at %s, price %s: %s, expiring %s.",
-		s.Symbol, s.Account, s.Price.Dollars(), report.Amount(s.Contracts, "call"), s.Calls[0].Contract.Expiry.Format("January 2"))
+		s.Symbol, s.Account, s.Price.Dollars(), wording.Amount(s.Contracts, "call"), s.Calls[0].Contract.Expiry.Format("January 2"))
 }
 
 func (s Suggestion) warnings() (all []string) {

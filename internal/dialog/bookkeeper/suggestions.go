@@ -12,6 +12,7 @@ import (
 	"outcry/internal/market"
 	"outcry/internal/trading/desk"
 	"outcry/internal/voice/intent"
+	"outcry/internal/wording"
 )
 
 // adviceLife is how long "the balanced one" names a suggestion.
@@ -82,7 +83,7 @@ func (k *Keeper) takeSuggestion(_ context.Context, turn *dialog.Turn) dialog.Rep
 	contract := chosen.call.Contract
 	if !k.atTheDesk(chosen.Account) {
 		return dialog.Sayf("Those shares are at %s, so place it there: sell to open %s, bid %s. Then tell me, or drop the confirmation in the inbox.",
-			chosen.Account, report.Amount(chosen.Contracts, contract.String()), chosen.call.Bid.Dollars())
+			chosen.Account, wording.Amount(chosen.Contracts, contract.String()), chosen.call.Bid.Dollars())
 	}
 	order := intent.Command{Intent: intent.Order, Slots: intent.Slots{
 		Side: market.Sell, Symbol: chosen.Symbol, Quantity: chosen.Contracts, Right: market.Call, Structure: intent.CoveredCall,

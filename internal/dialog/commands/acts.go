@@ -9,6 +9,7 @@ import (
 	"outcry/internal/market/earnings"
 	"outcry/internal/market/symbols"
 	"outcry/internal/voice/intent"
+	"outcry/internal/wording"
 )
 
 // Halting and leaving autopilot go through even if the user's next words overtake them.
@@ -86,5 +87,5 @@ func (c *Commands) reportText(report earnings.Report) string {
 	if days == 0 {
 		return report.Symbol + " reports today."
 	}
-	return fmt.Sprintf("%s reports on %s, in %s.", report.Symbol, report.Date.Format("January 2"), count(days, "day"))
+	return fmt.Sprintf("%s reports on %s, in %s.", report.Symbol, report.Date.Format("January 2"), wording.Count(days, "day"))
 }

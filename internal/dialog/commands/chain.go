@@ -8,6 +8,7 @@ import (
 
 	"outcry/internal/dialog"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 const strikesEachSide = 5
@@ -36,7 +37,7 @@ func (c *Commands) chain(_ context.Context, turn *dialog.Turn) dialog.Reply {
 	caveat := c.caveat(centre.Quote)
 	return dialog.Reply{
 		Text:   heading + "." + caveat + "\n" + chainTable(chain.Options, strikes, rights),
-		Speech: heading + ": " + list(spoken) + "." + caveat, Data: chain,
+		Speech: heading + ": " + wording.List(spoken, "and") + "." + caveat, Data: chain,
 	}
 }
 
@@ -66,7 +67,7 @@ func chainTable(options []market.Option, strikes []market.Price, rights []market
 		}
 		rows = append(rows, row)
 	}
-	return table(rows)
+	return wording.Table(rows)
 }
 
 func fillCells(cells []string, option market.Option) {

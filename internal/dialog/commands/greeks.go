@@ -11,6 +11,7 @@ import (
 	"outcry/internal/market"
 	"outcry/internal/trading/desk"
 	"outcry/internal/voice/intent"
+	"outcry/internal/wording"
 )
 
 // greeks are those of a contract if one is named or nothing like it is held, and otherwise of the positions.
@@ -80,7 +81,7 @@ func plus(total, each market.Greeks, shares float64) market.Greeks {
 }
 
 func greeksText(total market.Greeks) string {
-	text := "delta of " + count(int(math.Round(total.Delta)), "share")
+	text := "delta of " + wording.Count(int(math.Round(total.Delta)), "share")
 	if total.Theta == 0 && total.Vega == 0 {
 		return text
 	}

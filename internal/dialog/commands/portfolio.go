@@ -13,6 +13,7 @@ import (
 	"outcry/internal/market"
 	"outcry/internal/trading/desk"
 	"outcry/internal/voice/intent"
+	"outcry/internal/wording"
 )
 
 const unread = "I have not been able to read the account from the broker."
@@ -58,9 +59,9 @@ func positions(snapshot *desk.Snapshot, slots intent.Slots) dialog.Reply {
 	}
 	var sentences []string
 	for _, position := range found {
-		sentences = append(sentences, dialog.Sentence(positionText(position)+", "+gain(position.Profit)))
+		sentences = append(sentences, dialog.Sentence(positionText(position)+", "+wording.Gain(position.Profit)))
 	}
-	heading := "You have " + count(len(found), "position") + "."
+	heading := "You have " + wording.Count(len(found), "position") + "."
 	return dialog.Reply{Text: heading + "\n" + positionTable(found, snapshot.Clock), Speech: heading + " " + firstFew(sentences), Data: found}
 }
 
@@ -83,7 +84,7 @@ func positionTable(positions []desk.Position, clock market.Clock) string {
 		slices.Sort(remarks)
 		rows = append(rows, []string{positionText(p), level(&p.Entry), level(&p.Mark), market.Dollars(p.Profit), level(p.Stop), level(p.Target), strings.Join(remarks, ", ")})
 	}
-	return table(rows)
+	return wording.Table(rows)
 }
 
 // Profit is the answer to a question about profit and loss.
@@ -100,7 +101,7 @@ func profitAndLoss(snapshot *desk.Snapshot, slots intent.Slots) dialog.Reply {
 	var sentences []string
 	for _, position := range found {
 		profit.Open = profit.Open.Add(position.Profit)
-		sentence := positionText(position) + ": " + gain(position.Profit)
+		sentence := positionText(position) + ": " + wording.Gain(position.Profit)
 		if position.Entry != 0 && !position.Profit.Round(0).IsZero() {
 			sentence += ", or " + percent((position.Mark-position.Entry).Abs().Float()/position.Entry.Abs().Float())
 		}
@@ -116,9 +117,9 @@ func profitAndLoss(snapshot *desk.Snapshot, slots intent.Slots) dialog.Reply {
 		return dialog.Reply{Text: strings.Join(sentences, " "), Speech: firstFew(sentences), Data: profit}
 	}
 	profit.Today = &snapshot.DayProfit
-	text := fmt.Sprintf("You are %s today, with equity of %s.", gain(snapshot.DayProfit), wholeDollars(snapshot.Equity))
+	text := fmt.Sprintf("You are %s today, with equity of %s.", wording.Gain(snapshot.DayProfit), wholeDollars(snapshot.Equity))
 	if len(found) > 0 {
-		text += fmt.Sprintf(" Open positions are %s since you opened them.", gain(profit.Open))
+		text += fmt.Sprintf(" Open positions are %s since you opened them.", wording.Gain(profit.Open))
 	}
 	return dialog.Reply{Text: text, Data: profit}
 }
@@ -135,7 +136,7 @@ func buyingPower(snapshot *desk.Snapshot, _ intent.Slots) dialog.Reply {
 }
 
 func workingOrders(snapshot *desk.Snapshot, _ intent.Slots) dialog.Reply {
-	heading := "You have " + count(len(snapshot.Orders), "working order") + "."
+	heading := "You have " + wording.Count(len(snapshot.Orders), "working order") + "."
 	if len(snapshot.Orders) == 0 {
 		heading = "You have no working orders."
 	}
@@ -153,7 +154,7 @@ func workingOrders(snapshot *desk.Snapshot, _ intent.Slots) dialog.Reply {
 		sentences = append(sentences, dialog.Sentence(text))
 	}
 	if resting := len(snapshot.Stops); resting > 0 {
-		sentences = append(sentences, "The broker also holds "+count(resting, "protective stop")+".")
+		sentences = append(sentences, "The broker also holds "+wording.Count(resting, "protective stop")+".")
 	}
 	return listed(heading, sentences, snapshot.Orders)
 }

@@ -11,6 +11,7 @@ import (
 	"outcry/internal/trading/desk"
 	"outcry/internal/trading/risk"
 	"outcry/internal/voice/intent"
+	"outcry/internal/wording"
 )
 
 func modeText(snapshot *desk.Snapshot) string {
@@ -37,7 +38,7 @@ func Status(snapshot *desk.Snapshot) string {
 	}
 	hours := map[bool]string{true: "open", false: "closed"}[snapshot.Clock.Open]
 	lines = append(lines, fmt.Sprintf("Equity %s, %s today. Free cash %s. The market is %s.",
-		wholeDollars(snapshot.Equity), gain(snapshot.DayProfit), wholeDollars(snapshot.FreeCash), hours))
+		wholeDollars(snapshot.Equity), wording.Gain(snapshot.DayProfit), wholeDollars(snapshot.FreeCash), hours))
 	if snapshot.Staged != nil {
 		lines = append(lines, "Staged: "+snapshot.Staged.ReadBack)
 	}
@@ -55,7 +56,7 @@ func Farewell(snapshot *desk.Snapshot) string {
 		sentences = append(sentences, "Until it runs again, nothing protects: "+strings.Join(names, "; ")+".")
 	}
 	if resting := len(snapshot.Stops); resting > 0 {
-		sentences = append(sentences, "The broker keeps "+count(resting, "protective stop")+".")
+		sentences = append(sentences, "The broker keeps "+wording.Count(resting, "protective stop")+".")
 	}
 	for _, order := range snapshot.Orders {
 		if order.Purpose == "entry" {
@@ -83,7 +84,7 @@ func (c *Commands) riskStatus(context.Context, *dialog.Turn) dialog.Reply {
 	for _, usage := range spoken {
 		speech = append(speech, fmt.Sprintf("%s: %s of %s.", usage.Name, usage.Observed, usage.Limit))
 	}
-	return dialog.Reply{Text: modeText(snapshot) + "\n" + table(rows), Speech: strings.Join(speech, " "), Data: snapshot.Limits}
+	return dialog.Reply{Text: modeText(snapshot) + "\n" + wording.Table(rows), Speech: strings.Join(speech, " "), Data: snapshot.Limits}
 }
 
 func (c *Commands) whyRefused(context.Context, *dialog.Turn) dialog.Reply {
@@ -96,6 +97,6 @@ func (c *Commands) whyRefused(context.Context, *dialog.Turn) dialog.Reply {
 	for _, check := range failed {
 		rows = append(rows, []string{check.Code, check.Observed, check.Limit})
 	}
-	speech := fmt.Sprintf("The order to %s failed %s. %s", refusal.Order, count(len(failed), "rule"), failed.Reasons(len(failed)))
-	return dialog.Reply{Text: speech + "\n" + table(rows), Speech: speech, Data: refusal}
+	speech := fmt.Sprintf("The order to %s failed %s. %s", refusal.Order, wording.Count(len(failed), "rule"), failed.Reasons(len(failed)))
+	return dialog.Reply{Text: speech + "\n" + wording.Table(rows), Speech: speech, Data: refusal}
 }

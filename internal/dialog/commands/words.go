@@ -3,9 +3,7 @@ package commands
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/shopspring/decimal"
 
@@ -18,38 +16,12 @@ const (
 	maxSpokenItems = 4
 )
 
-func list(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
-}
-
 // firstFew joins sentences, and leaves the rest of a long list to the screen.
 func firstFew(sentences []string) string {
 	if more := len(sentences) - maxSpokenItems; more > 1 {
 		return fmt.Sprintf("%s And %d more on the screen.", strings.Join(sentences[:maxSpokenItems], " "), more)
 	}
 	return strings.Join(sentences, " ")
-}
-
-var padding = regexp.MustCompile(` +\n`)
-
-func table(rows [][]string) string {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		_, _ = fmt.Fprintln(columns, strings.Join(row, "\t"))
-	}
-	_ = columns.Flush()
-	return strings.TrimSuffix(padding.ReplaceAllString(text.String(), "\n"), "\n")
-}
-
-func count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
 }
 
 func cents(price market.Price) string { return price.Decimal().StringFixed(2) }
@@ -66,17 +38,6 @@ func move(fraction float64) string {
 		return "down " + size
 	default:
 		return "up " + size
-	}
-}
-
-func gain(amount decimal.Decimal) string {
-	switch amount = amount.Round(0); amount.Sign() {
-	case 0:
-		return "flat"
-	case -1:
-		return "down " + market.Dollars(amount.Neg())
-	default:
-		return "up " + market.Dollars(amount)
 	}
 }
 

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"text/tabwriter"
 
 	"github.com/go-analyze/charts"
 
 	"outcry/internal/market"
 	"outcry/internal/trading/backtest"
+	"outcry/internal/wording"
 )
 
 const (
@@ -30,12 +30,8 @@ func (r *Report) Text() string {
 	fmt.Fprintf(&text, "%s\n%s\n", r.Title, r.Entry.Conclusion)
 	for _, part := range r.sections(tradesInText) {
 		fmt.Fprintf(&text, "\n%s\n", part.Title)
-		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-		for _, row := range part.Table {
-			_, _ = fmt.Fprintln(table, "  "+strings.Join(row, "\t"))
-		}
-		_ = table.Flush()
-		for _, line := range slices.Concat(part.Lines, slices.Collect(strings.Lines(part.Code))) {
+		table := slices.Collect(strings.Lines(wording.Table(part.Table)))
+		for _, line := range slices.Concat(table, part.Lines, slices.Collect(strings.Lines(part.Code))) {
 			fmt.Fprintf(&text, "  %s\n", strings.TrimSuffix(line, "\n"))
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"outcry/internal/trading/backtest/optimizer"
 	"outcry/internal/trading/research"
 	"outcry/internal/trading/strategy"
+	"outcry/internal/wording"
 )
 
 // Kind is the work that was done.
@@ -96,7 +97,7 @@ func New(kind Kind, at time.Time, setup backtest.Setup, sources []Source) *Repor
 	if len(r.Symbols) > 3 {
 		subject = fmt.Sprintf("%d symbols", len(r.Symbols))
 	}
-	r.Title = fmt.Sprintf("%s on %s, %s", strings.ToUpper(kind.Noun()[:1])+kind.Noun()[1:], subject, setup.Style.Words())
+	r.Title = fmt.Sprintf("%s on %s, %s", wording.Capital(kind.Noun()), subject, setup.Style.Words())
 	return r
 }
 

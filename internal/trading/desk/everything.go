@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 // CloseEverything cancels every entry and closes every position but the core holdings.
@@ -28,7 +29,7 @@ func (CloseEverything) preview(v *viewer) (Ticket, error) {
 	if positions+orders == 0 && v.sync.reconciled {
 		return Ticket{}, objection("There is nothing to close.")
 	}
-	text := fmt.Sprintf("%s Close everything: %s and %s.", v.accountText(), counted(positions, "position"), counted(orders, "working order"))
+	text := fmt.Sprintf("%s Close everything: %s and %s.", v.accountText(), wording.Count(positions, "position"), wording.Count(orders, "working order"))
 	if !v.sync.caughtUp {
 		return Ticket{Kind: KindCloseEverything, sealed: sealed{act: CloseEverything{}},
 			ReadBack: v.accountText() + " Close everything. I cannot read the broker just now, so it goes when I can."}, nil

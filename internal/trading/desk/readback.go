@@ -8,6 +8,7 @@ import (
 	"outcry/internal/market"
 	"outcry/internal/market/symbols"
 	"outcry/internal/trading/strategy"
+	"outcry/internal/wording"
 )
 
 // entryText gives side, quantity, contract, worst price and what is at stake, then any warning.
@@ -27,7 +28,7 @@ func (s *shop) entryText(e *entry) string {
 	default:
 		atStake = "You can lose " + market.Dollars(e.Legs.Worth(stake.AtRisk, e.Quantity).Ceil()) + "."
 	}
-	order := capitalised(actionText(e.Legs, e.Quantity)) + " " + worstText(e.Legs, e.Limit, e.Fixed) + lifeText(e.TimeInForce) + "."
+	order := wording.Capital(actionText(e.Legs, e.Quantity)) + " " + worstText(e.Legs, e.Limit, e.Fixed) + lifeText(e.TimeInForce) + "."
 	return strings.Join(append([]string{order, atStake}, s.warnings(e, rules)...), " ")
 }
 
@@ -93,7 +94,7 @@ func (s *shop) warnings(e *entry, rules strategy.StructureRules) (warnings []str
 // closeText gives what goes, at about what price, and what must go first.
 func (s *state) closeText(legs strategy.Legs, parts closes) string {
 	how, units, p := parts[0].how, parts.units(), s.position(parts[0].position)
-	text := capitalised(actionText(legs, units))
+	text := wording.Capital(actionText(legs, units))
 	net, quoted := legs.Net(s.current(legs))
 	switch {
 	case how.Fixed && quoted && how.Limit > net.Ask+net.Ask.Abs()/10:

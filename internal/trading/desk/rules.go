@@ -6,6 +6,7 @@ import (
 
 	"outcry/internal/events"
 	"outcry/internal/trading/strategy"
+	"outcry/internal/wording"
 )
 
 // rulesEdit is a saved note that is not yet in force.
@@ -78,7 +79,7 @@ func (m *machine) considerEdit() {
 	}
 	text := m.accountText() + " Your edit of the strategy note would close " + fired[0].describe()
 	if len(fired) > 1 {
-		text += " and " + counted(len(fired)-1, "other position")
+		text += " and " + wording.Count(len(fired)-1, "other position")
 	}
 	text += " at once. Until you confirm it, the old rules stand."
 	edit.asked = m.stageUnprompted(Ticket{Trace: m.newID(), Kind: KindRules, Origin: User, ReadBack: text, sealed: sealed{act: edit}})

@@ -1,25 +1,16 @@
 package desk
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"outcry/internal/market"
 	"outcry/internal/trading/strategy"
+	"outcry/internal/wording"
 )
 
-func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func (s *state) accountText() string { return capitalised(string(s.kind)) + " account." }
+func (s *state) accountText() string { return wording.Capital(string(s.kind)) + " account." }
 
 // actionText is "buy 2 NVDA January 15 140 calls".
 func actionText(legs strategy.Legs, units decimal.Decimal) string {
@@ -91,6 +82,6 @@ func signalText(exit strategy.Exit) string {
 	case strategy.CaseGone:
 		return "The committee says the case is gone."
 	default:
-		return capitalised(exit.Reason.String()) + " hit at " + exit.Value.Abs().Dollars() + "."
+		return wording.Capital(exit.Reason.String()) + " hit at " + exit.Value.Abs().Dollars() + "."
 	}
 }

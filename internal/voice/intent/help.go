@@ -3,6 +3,8 @@ package intent
 import (
 	"fmt"
 	"strings"
+
+	"outcry/internal/wording"
 )
 
 // spokenExamples is as many as can be taken in by ear.
@@ -25,7 +27,7 @@ func SpokenHelp(name string) string {
 		return "You can say: " + strings.Join(examples, "; ") + "."
 	}
 	return "Try: buy some NVDA calls; close my Apple position; or, what's the price of Tesla. For more, ask for help with " +
-		strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1] + "."
+		wording.List(names, "or") + "."
 }
 
 // PrintedHelp lists the commands of a topic, or all when it is empty.
@@ -43,4 +45,4 @@ func PrintedHelp(name string) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-func (t topic) title() string { return strings.ToUpper(t.name[:1]) + t.name[1:] }
+func (t topic) title() string { return wording.Capital(t.name) }

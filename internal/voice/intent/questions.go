@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 // needSymbol are the intents that can do nothing without one.
@@ -102,6 +103,5 @@ func whichOf(choices []Slots) string {
 	for index, parts := range described {
 		phrases[index] = cmp.Or(strings.Join(parts, " "), "the plain one")
 	}
-	question := strings.Join(phrases, ", or ") + "?"
-	return strings.ToUpper(question[:1]) + question[1:]
+	return wording.Capital(strings.Join(phrases, ", or ")) + "?"
 }
