@@ -12,6 +12,7 @@ import (
 	"outcry/internal/dive"
 	"outcry/internal/models/serving"
 	"outcry/internal/robo"
+	"outcry/internal/sleep"
 )
 
 const (
@@ -94,7 +95,7 @@ func (d *Daemon) keepModels(ctx context.Context) error {
 // indexNotes leaves it to keepModels to say what is wrong with the models.
 func (d *Daemon) indexNotes(ctx context.Context) error {
 	// The first wait lets the larger models load before the small one.
-	for wait := checkModelsEvery; tick(ctx, wait); wait = indexNotesEvery {
+	for wait := checkModelsEvery; sleep.For(ctx, wait); wait = indexNotesEvery {
 		index, err := d.Advisor.Notes()
 		if err == nil {
 			err = index.Prepare(ctx)

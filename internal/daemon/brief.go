@@ -8,6 +8,7 @@ import (
 	"outcry/internal/account"
 	"outcry/internal/config"
 	"outcry/internal/control"
+	"outcry/internal/sleep"
 )
 
 // startPatience is how long a call waits for a process that holds the lock and does not answer yet.
@@ -39,7 +40,7 @@ func Call(ctx context.Context, home config.Home, name string, input any, progres
 			}
 			return result, err
 		}
-		if !errors.Is(err, account.ErrInUse) || time.Since(began) > startPatience || !tick(ctx, 50*time.Millisecond) {
+		if !errors.Is(err, account.ErrInUse) || time.Since(began) > startPatience || !sleep.For(ctx, 50*time.Millisecond) {
 			return Result{}, err
 		}
 	}

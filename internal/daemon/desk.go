@@ -13,6 +13,7 @@ import (
 	"outcry/internal/market"
 	"outcry/internal/market/earnings"
 	"outcry/internal/notes"
+	"outcry/internal/sleep"
 	"outcry/internal/store"
 	"outcry/internal/trading/desk"
 	"outcry/internal/trading/strategy"
@@ -113,7 +114,7 @@ func (d *Daemon) watchNotes(ctx context.Context) error {
 // keepListings teaches the router the broker's symbols, and says which data feed the account has.
 func (d *Daemon) keepListings(ctx context.Context) error {
 	shown := ""
-	for wait := time.Duration(0); tick(ctx, wait); {
+	for wait := time.Duration(0); sleep.For(ctx, wait); {
 		wait = retryEvery
 		assets, err := d.Feed.Assets()
 		if err != nil {

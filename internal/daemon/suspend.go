@@ -5,17 +5,19 @@ import (
 	"fmt"
 	"os/exec"
 	"time"
+
+	"outcry/internal/sleep"
 )
 
 // keepAwake holds off suspend for as long as needed says so. It reports a
 // failure once for each stretch of need.
 func keepAwake(ctx context.Context, every time.Duration, needed func() bool, failed func(error)) {
-	for tick(ctx, every) {
+	for sleep.For(ctx, every) {
 		if !needed() {
 			continue
 		}
 		release, ended := inhibitSuspend()
-		for tick(ctx, every) && needed() {
+		for sleep.For(ctx, every) && needed() {
 			select {
 			case err := <-ended:
 				failed(err)
@@ -43,14 +45,4 @@ func inhibitSuspend() (release func(), ended <-chan error) {
 		failure <- fmt.Errorf("systemd-inhibit ended: %s (%w)", output, err)
 	}()
 	return func() { _ = pipe.Close(); <-gone }, failure
-}
-
-// tick waits, and is false once the context has ended.
-func tick(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
-	}
 }

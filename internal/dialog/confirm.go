@@ -3,6 +3,8 @@ package dialog
 import (
 	"context"
 	"time"
+
+	"outcry/internal/sleep"
 )
 
 const (
@@ -122,7 +124,7 @@ func (d *Dialog) awaitReadBack(turn *Turn, readBack *utterance) {
 // sendAfterSilence sends only on silence that was really heard.
 func (d *Dialog) sendAfterSilence(turn *Turn) {
 	staged := turn.order
-	pause(d.ctx, autopilotSilence+onsetDelay)
+	sleep.For(d.ctx, autopilotSilence+onsetDelay)
 	// Sound during the read-back is Outcry's echo or an objection, and its transcript says which.
 	if !d.lockWhen(d.ctx, func() bool { return len(d.ear.open) == 0 || d.order != staged || !d.orderWaits() }) {
 		return

@@ -17,6 +17,7 @@ import (
 
 	"outcry/internal/events"
 	"outcry/internal/jobs"
+	"outcry/internal/sleep"
 	"outcry/internal/voice"
 	"outcry/internal/voice/intent"
 )
@@ -175,16 +176,9 @@ func (d *Dialog) lockWhen(ctx context.Context, holds func() bool) bool {
 			return true
 		}
 		d.mu.Unlock()
-		pause(ctx, 25*time.Millisecond)
+		sleep.For(ctx, 25*time.Millisecond)
 	}
 	return false
-}
-
-func pause(ctx context.Context, length time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(length):
-	}
 }
 
 func within(moment time.Time, length time.Duration) bool { return time.Since(moment) < length }

@@ -10,6 +10,7 @@ import (
 
 	"outcry/internal/market"
 	"outcry/internal/market/feed"
+	"outcry/internal/sleep"
 	"outcry/internal/trading/backtest"
 )
 
@@ -77,10 +78,8 @@ func patiently[T any](ctx context.Context, fetch func() (T, error)) (value T, er
 		if value, err = fetch(); !errors.Is(err, feed.ErrBusy) {
 			break
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, pause) {
 			return value, ctx.Err()
-		case <-time.After(pause):
 		}
 	}
 	return value, cmp.Or(err, ctx.Err())

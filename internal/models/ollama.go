@@ -22,6 +22,7 @@ import (
 	"github.com/ollama/ollama/envconfig"
 
 	"outcry/internal/config"
+	"outcry/internal/sleep"
 )
 
 const (
@@ -101,10 +102,7 @@ func (k *Kit) StartOwnOllama(ctx context.Context, log io.Writer) (*Ollama, error
 			case firstExit <- k.serve(life, program, address, log):
 			default:
 			}
-			select {
-			case <-life.Done():
-			case <-time.After(restartPause):
-			}
+			sleep.For(life, restartPause)
 		}
 	}()
 	if err := server.awaitAnswer(ctx, firstExit); err != nil {

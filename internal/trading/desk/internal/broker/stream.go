@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"outcry/internal/sleep"
 )
 
 const (
@@ -28,10 +30,8 @@ func (c *Client) StreamTrades(ctx context.Context, onEvent func()) {
 		if time.Since(began) > longestPause {
 			pause = firstPause
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, pause/2+rand.N(pause/2)) {
 			return
-		case <-time.After(pause/2 + rand.N(pause/2)):
 		}
 		pause = min(2*pause, longestPause)
 	}
