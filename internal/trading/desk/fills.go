@@ -9,6 +9,8 @@ import (
 	"outcry/internal/market"
 )
 
+const mostRereads = 5
+
 // hear takes in a report of an order. Reports may repeat or come out of turn.
 func (m *machine) hear(o *order, report market.Order) {
 	o.BrokerID, o.unlisted, o.missingAt = report.ID, false, 0
@@ -18,8 +20,8 @@ func (m *machine) hear(o *order, report market.Order) {
 	m.book(o, report)
 	next := working
 	switch {
-	case report.Status == market.StatusFilled && report.Filled.LessThan(o.Quantity):
-		// The reply contradicts itself, so the order is read again.
+	case report.Status == market.StatusFilled && report.Filled.LessThan(o.Quantity) && o.checks < mostRereads:
+		// The reply contradicts itself, so the order is read again before it is believed.
 		o.unlisted = true
 	case report.Status == market.StatusFilled:
 		next = filled

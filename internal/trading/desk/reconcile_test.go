@@ -238,3 +238,15 @@ func TestAnOrderTheBrokerForgotDoesNotBlockForEver(t *testing.T) {
 	r.pass(3 * time.Minute)
 	require.Zero(t, r.held("NVDA"))
 }
+
+func TestASplitAndASmallSaleInOneGapLeaveWholeShares(t *testing.T) {
+	r := newRig(t)
+	r.fill(shares(market.Buy, "NVDA", 200))
+	require.NoError(t, r.broker.Split("NVDA", 2))
+	require.NoError(t, r.broker.Trade("NVDA", -3))
+	r.start()
+	r.pass(15 * time.Second)
+	positions := r.snapshot().Positions
+	require.Len(t, positions, 1)
+	require.Equal(t, "397 shares of NVDA", positions[0].Text)
+}

@@ -85,7 +85,7 @@ func isSuccessor(taken map[string]market.Position, symbol string) bool {
 	return false
 }
 
-// splitRatio is the simplest ratio near that of the quantities. What it leaves
+// splitRatio is the simplest ratio near after over before. What it leaves
 // over, such as a fraction paid in cash, is then a difference like any other.
 func splitRatio(before, after decimal.Decimal) (given, taken decimal.Decimal) {
 	const mostTaken = 100
@@ -103,7 +103,11 @@ func splitRatio(before, after decimal.Decimal) (given, taken decimal.Decimal) {
 func (m *machine) split(p *position, renamed map[string]market.Position) {
 	was, first := p.describe(), p.Legs[0].Symbol
 	before, after := heldIn(m.Held, first), renamed[first]
-	given, taken := splitRatio(before.Quantity, after.Quantity)
+	given, taken := after.Quantity, before.Quantity
+	if p.isShares() {
+		// Shares may also have been sold meanwhile, which changes their number but not their average price.
+		given, taken = splitRatio(after.AveragePrice.Decimal(), before.AveragePrice.Decimal())
+	}
 	scale := func(units decimal.Decimal) decimal.Decimal { return units.Mul(given).DivRound(taken, 9) }
 	factor := after.AveragePrice.Float() / before.AveragePrice.Float()
 	rescale := func(level *market.Price) *market.Price {
