@@ -14,6 +14,7 @@ import (
 	"outcry/internal/dive"
 	"outcry/internal/events"
 	"outcry/internal/market"
+	"outcry/internal/sleep"
 	"outcry/internal/trading/desk"
 )
 
@@ -88,10 +89,7 @@ func (t *Trader) run(ctx context.Context) {
 			t.last = scan
 			t.mu.Unlock()
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(t.Desk.Snapshot().Rules.Robo.ScanEvery):
-		}
+		sleep.For(ctx, t.Desk.Snapshot().Rules.Robo.ScanEvery)
 	}
 }
 

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"outcry/internal/books/report"
 	"outcry/internal/events"
 	"outcry/internal/market"
 	"outcry/internal/voice/intent"
+	"outcry/internal/wording"
 )
 
 const (
@@ -60,7 +60,7 @@ func (w *Watcher) TellAlerts() Account {
 	if len(alerts) == 0 {
 		return Account{Lead: "No alerts are set.", Data: []Alert{}}
 	}
-	return Account{Lead: "You have " + report.Count(len(alerts), "alert") + ".", Items: texts(alerts), Data: alerts}
+	return Account{Lead: "You have " + wording.Count(len(alerts), "alert") + ".", Items: texts(alerts), Data: alerts}
 }
 
 // Plausible reports whether a reading of an alert has a level anywhere near the stock's price.
@@ -135,7 +135,7 @@ func (w *Watcher) CancelAlerts(ctx context.Context, which intent.Slots) (string,
 	if removed == 0 {
 		return "There is no such alert.", err
 	}
-	return "Cancelled " + report.Count(int(removed), "alert") + ".", err
+	return "Cancelled " + wording.Count(int(removed), "alert") + ".", err
 }
 
 // quote asks for a stock's now. Outside market hours it may be one-sided.

@@ -9,14 +9,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shopspring/decimal"
-
-	"outcry/internal/books/report"
 	"outcry/internal/events"
 	"outcry/internal/market"
 	"outcry/internal/store"
 	"outcry/internal/trading/desk"
 	"outcry/internal/voice/intent"
+	"outcry/internal/wording"
 )
 
 const (
@@ -35,7 +33,7 @@ func (w *Watcher) Brief(ctx context.Context) Account {
 		return Account{Lead: "I have not been able to read the account from the broker yet."}
 	}
 	lead := fmt.Sprintf("Your %s account is at %s, %s today, with %s and %s. %s",
-		snapshot.Account, market.Dollars(snapshot.Equity.Round(0)), gain(snapshot.DayProfit),
+		snapshot.Account, market.Dollars(snapshot.Equity.Round(0)), wording.Gain(snapshot.DayProfit),
 		some(len(snapshot.Positions), "position"), some(len(snapshot.Orders), "working order"), hours(snapshot))
 	var items []string
 	if snapshot.Halted {
@@ -49,13 +47,13 @@ func (w *Watcher) Brief(ctx context.Context) Account {
 	positions := slices.Clone(snapshot.Positions)
 	slices.SortStableFunc(positions, func(a, b desk.Position) int { return b.Profit.Abs().Cmp(a.Profit.Abs()) })
 	for _, position := range positions {
-		items = append(items, fmt.Sprintf("%s: %s.", position.Text, gain(position.Profit)))
+		items = append(items, fmt.Sprintf("%s: %s.", position.Text, wording.Gain(position.Profit)))
 	}
 	movers := slices.DeleteFunc(w.Watchlist(), func(row Row) bool { return !row.Priced() || math.Abs(row.Change()) < notableMove })
 	slices.SortFunc(movers, func(a, b Row) int { return cmp.Compare(math.Abs(b.Change()), math.Abs(a.Change())) })
 	items = append(items, texts(movers)...)
 	if alerts := len(w.Alerts()); alerts > 0 {
-		items = append(items, "You have "+report.Count(alerts, "alert")+" set.")
+		items = append(items, "You have "+wording.Count(alerts, "alert")+" set.")
 	}
 	if headlines := w.Headlines(); len(headlines) > 0 && snapshot.Clock.Now.Sub(headlines[0].At) < 24*time.Hour {
 		items = append(items, "In the news: "+headline(headlines[0]))
@@ -67,18 +65,7 @@ func some(count int, noun string) string {
 	if count == 0 {
 		return "no " + noun + "s"
 	}
-	return report.Count(count, noun)
-}
-
-func gain(amount decimal.Decimal) string {
-	switch amount = amount.Round(0); amount.Sign() {
-	case 0:
-		return "flat"
-	case 1:
-		return "up " + market.Dollars(amount)
-	default:
-		return "down " + market.Dollars(amount.Neg())
-	}
+	return wording.Count(count, noun)
 }
 
 func hours(snapshot *desk.Snapshot) string {
@@ -117,7 +104,7 @@ func tellMissed(notices []events.Notice, more bool) Account {
 	if len(notices) == 0 {
 		return Account{Lead: "You missed nothing.", Data: notices}
 	}
-	account := Account{Lead: report.Count(len(notices), "thing") + " happened.", Data: notices}
+	account := Account{Lead: wording.Count(len(notices), "thing") + " happened.", Data: notices}
 	if more {
 		account.Lead = fmt.Sprintf("These are the last %d things that happened. The journal has the rest.", len(notices))
 	}

@@ -11,6 +11,7 @@ import (
 	"outcry/internal/books/report"
 	"outcry/internal/market"
 	"outcry/internal/trading/desk"
+	"outcry/internal/wording"
 )
 
 // Warning is a date that bears on something held or watched.
@@ -178,7 +179,7 @@ func lotsToDeliver(written report.Written) string {
 	}
 	lots := make([]string, len(written.Cover))
 	for at, cover := range written.Cover {
-		lots[at] = fmt.Sprintf("%s of %s", report.Amount(cover.Shares, "share"), cover.LotID)
+		lots[at] = fmt.Sprintf("%s of %s", wording.Amount(cover.Shares, "share"), cover.LotID)
 		if bought := cover.Lot().Acquired; bought != 0 {
 			lots[at] += ", bought " + bought.Format("January 2, 2006")
 		}

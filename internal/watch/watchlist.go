@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"outcry/internal/books/report"
 	"outcry/internal/market"
 	"outcry/internal/market/feed"
 	"outcry/internal/trading/strategy"
+	"outcry/internal/wording"
 )
 
 const maxWatched = 50
@@ -125,7 +125,7 @@ func (w *Watcher) Screen(ctx context.Context) (Account, error) {
 			problems = append(problems, fmt.Sprintf("%s was not screened: %s.", row.Symbol, result.Problem))
 		}
 	}
-	lead := fmt.Sprintf("Screened %s as of the last close: %s.", report.Count(len(rows)-len(problems), "name"), some(len(signals), "entry signal"))
+	lead := fmt.Sprintf("Screened %s as of the last close: %s.", wording.Count(len(rows)-len(problems), "name"), some(len(signals), "entry signal"))
 	return Account{Lead: lead, Items: slices.Concat(signals, problems), Data: results}, nil
 }
 
@@ -137,7 +137,7 @@ func (w *Watcher) TellWatchlist() Account {
 	if len(rows) == 0 {
 		return Account{Lead: emptyWatchlist, Data: rows}
 	}
-	return Account{Lead: "You are watching " + report.Count(len(rows), "name") + ".", Items: texts(rows), Data: rows}
+	return Account{Lead: "You are watching " + wording.Count(len(rows), "name") + ".", Items: texts(rows), Data: rows}
 }
 
 type barsKey struct {

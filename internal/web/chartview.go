@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
-	"outcry/internal/books/report"
 	"outcry/internal/market"
 	"outcry/internal/market/feed"
+	"outcry/internal/wording"
 )
 
 const (
@@ -97,7 +97,7 @@ func (c chartView) String() string {
 		name string
 	}{{365, "year"}, {30, "month"}, {7, "week"}, {1, "day"}} {
 		if c.Days > 0 && c.Days%span.days == 0 {
-			return text + ", " + report.Count(c.Days/span.days, span.name) + "."
+			return text + ", " + wording.Count(c.Days/span.days, span.name) + "."
 		}
 	}
 	return text + "."

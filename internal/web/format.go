@@ -13,6 +13,7 @@ import (
 	"outcry/internal/books/report"
 	"outcry/internal/dialog"
 	"outcry/internal/market"
+	"outcry/internal/wording"
 )
 
 const (
@@ -26,7 +27,7 @@ var formats = template.FuncMap{
 	"clock":  func(at time.Time) string { return at.In(market.NewYork).Format("15:04:05") },
 	"second": func(at time.Time) string { return at.In(market.NewYork).Format("Jan 2, 15:04:05") },
 	"moment": moment, "day": day, "took": took, "gigabytes": func(bytes int64) string { return fmt.Sprintf("%.1f GB", float64(bytes)/(1<<30)) },
-	"words": words, "sentence": func(text any) string { return dialog.Sentence(fmt.Sprint(text)) }, "count": report.Count,
+	"words": words, "sentence": func(text any) string { return dialog.Sentence(fmt.Sprint(text)) }, "count": wording.Count,
 	"term": report.TermName, "join": strings.Join, "check": checkName,
 	"tabular":   func(text string) bool { return strings.Contains(text, "\n") && strings.Contains(text, "  ") },
 	"firstLine": func(text string) string { first, _, _ := strings.Cut(text, "\n"); return first },

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"outcry/internal/sleep"
 )
 
 // maxReloads is how often in a row Keep reloads models that do not stay.
@@ -26,10 +28,8 @@ func (c *Client) Keep(ctx context.Context, every time.Duration, announce func(te
 			}
 		}
 		known = troubles
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, every) {
 			return
-		case <-time.After(every):
 		}
 	}
 }

@@ -15,9 +15,6 @@ import (
 	"outcry/internal/wording"
 )
 
-// Count and Amount are those of package wording.
-var Count, Amount = wording.Count, wording.Amount
-
 // Dollars writes an amount, or "unknown".
 func Dollars(amount decimal.NullDecimal) string {
 	if !amount.Valid {

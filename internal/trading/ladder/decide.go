@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/shopspring/decimal"
+
+	"outcry/internal/wording"
 )
 
 // Decision is a verdict with the rung that gave it.
@@ -93,17 +95,10 @@ func (d Decision) sized(known facts) (Decision, error) {
 		if d.Shares = known.thesis.Buy.count(known.Price, known.Equity); !d.Shares.IsPositive() {
 			return Decision{}, fmt.Errorf("rung %d says BUY, but sizing.buy in the %s thesis is less than one share at %s", d.Number, d.Symbol, known.Price.Dollars())
 		}
-		d.Order = fmt.Sprintf("buy %s of %s", countShares(d.Shares), d.Symbol)
+		d.Order = fmt.Sprintf("buy %s of %s", wording.Amount(d.Shares, "share"), d.Symbol)
 	case Hold:
 	}
 	return d, nil
-}
-
-func countShares(count decimal.Decimal) string {
-	if count.Equal(decimal.NewFromInt(1)) {
-		return "1 share"
-	}
-	return count.String() + " shares"
 }
 
 // String is the printed form, whose first two lines are fixed.
@@ -142,11 +137,11 @@ func (d Decision) Spoken() string {
 	case d.Verdict == Hold:
 		return text
 	case d.Verdict == Buy:
-		return fmt.Sprintf("%s That would buy %s.", text, countShares(d.Shares))
+		return fmt.Sprintf("%s That would buy %s.", text, wording.Amount(d.Shares, "share"))
 	case !d.Held.IsPositive():
 		return text + " You hold no shares of it."
 	case d.Shares.IsZero():
 		return text + " The trim comes to less than one share."
 	}
-	return fmt.Sprintf("%s That would sell %s of your %s.", text, d.Shares, countShares(d.Held))
+	return fmt.Sprintf("%s That would sell %s of your %s.", text, d.Shares, wording.Amount(d.Held, "share"))
 }
