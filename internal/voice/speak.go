@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"outcry/internal/sleep"
 	"outcry/internal/voice/audio"
 	"outcry/internal/voice/spoken"
 	"outcry/internal/voice/tts"
@@ -104,9 +105,7 @@ func (p *playback) await(ctx context.Context) (time.Time, error) {
 		if played.Cut {
 			return time.Time{}, errCut
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Until(played.At.Time())):
+		if sleep.For(ctx, time.Until(played.At.Time())) {
 			return played.At.Time(), nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"outcry/internal/sleep"
 	"outcry/internal/voice"
 	"outcry/internal/voice/audio"
 	"outcry/internal/voice/intent"
@@ -110,10 +111,8 @@ func (s *stage) play(ctx context.Context, speech []float32, hurried bool) (turn,
 		piece := make([]float32, size)
 		sound = sound[copy(piece, sound):]
 		fed = fed.Add(audio.Length(size, Rate))
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, fed.Sub(audio.Now())) {
 			return t, ctx.Err()
-		case <-time.After(fed.Sub(audio.Now())):
 		}
 		s.room.Feed(piece, fed)
 		for len(s.messages) > 0 {

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"outcry/internal/sleep"
 )
 
 // Command prepares a helper that is killed when ctx ends. It gets no broker
@@ -72,11 +74,9 @@ func Keep(ctx context.Context, run func(up func()) error, report func(error)) {
 		if time.Since(began) > time.Minute {
 			delay = firstDelay
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep.For(ctx, delay) {
 			return
-		case <-time.After(delay):
-			delay = min(2*delay, lastDelay)
 		}
+		delay = min(2*delay, lastDelay)
 	}
 }
