@@ -53,17 +53,6 @@ func Text(maxCharacters int) Schema {
 	return Schema{json: fmt.Sprintf(`{"type":"string","maxLength":%d}`, maxCharacters), sketch: "text"}
 }
 
-// Integer is a whole number in a closed range.
-func Integer(lowest, highest int) Schema {
-	return Schema{
-		json:   fmt.Sprintf(`{"type":"integer","minimum":%d,"maximum":%d}`, lowest, highest),
-		sketch: fmt.Sprintf("%d..%d", lowest, highest),
-	}
-}
-
-// Number is any number.
-func Number() Schema { return Schema{json: `{"type":"number"}`, sketch: "number"} }
-
 // List is an array of limited length.
 func List(item Schema, maxItems int) Schema {
 	return Schema{json: fmt.Sprintf(`{"type":"array","items":%s,"maxItems":%d}`, item.json, maxItems), sketch: "[" + item.sketch + "]"}
