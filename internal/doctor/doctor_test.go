@@ -165,7 +165,7 @@ func TestAModelThatSpillsOrIsPushedOutIsReported(t *testing.T) {
 	kit, err := models.OpenProfile(t.TempDir(), "gpu")
 	require.NoError(t, err)
 	var found []string
-	e := &exam{report: func(finding Finding) { found = append(found, string(finding.Status)+": "+finding.Detail) }}
+	e := &exam{ctx: t.Context(), report: func(finding Finding) { found = append(found, string(finding.Status)+": "+finding.Detail) }}
 	e.judgeLoaded(kit, []llm.Loaded{{Name: "theirs"}, {Name: "big", Role: llm.Smart, Bytes: 100, GPUBytes: 70}})
 	require.Equal(t, []string{
 		"failed: only 70% of big is on the card",
