@@ -15,7 +15,7 @@ import (
 	"outcry/internal/voice/voicetest"
 )
 
-const sharesOrder = "Computer, buy twenty shares of Intel."
+const sharesOrder, sharesReadBack = "Computer, buy twenty shares of Intel.", "Buy 20 shares of INTC"
 
 func (s *session) requireHeld(symbol, quantity string) {
 	s.t.Helper()
@@ -31,14 +31,12 @@ func (s *session) requireHeld(symbol, quantity string) {
 func (s *session) requireSentUnconfirmed() {
 	s.t.Helper()
 	for range 4 {
-		s.ask("staged", sharesOrder)
+		s.stage(sharesOrder, sharesReadBack)
 		if s.awaitLine("sent", "It waits").Outcome == "sent" {
 			s.requireHeld("^INTC$", "20")
 			return
 		}
-		s.run(nil, s.program, "say", "cancel")
-		s.room.Forget()
-		s.room.Reply()
+		s.typeIn("cancel", "cancelled")
 	}
 	s.t.Fatalf("autopilot held every order:\n%s", s.conversation())
 }
@@ -58,14 +56,14 @@ func TestASpokenOrderIsReadBackConfirmedAndFilledOnce(t *testing.T) {
 	s := newSession(t, true)
 	s.runDaemon()
 	s.run(nil, s.program, "practice", "price", "NVDA", "135")
-	const order = "Buy two Nvidia one forty calls."
+	const order, terms = "Buy two Nvidia one forty calls.", `Buy 2 NVDA \w+ \d+ 140 calls`
 
-	s.ask("staged", order)
+	s.stage(order, terms)
 	s.ask("cancelled", "Don't send it.")
 	s.ask("not_sent", "Send it.")
 	s.requireNothingSent()
 
-	readBack := s.ask("staged", order)
+	readBack := s.stage(order, terms)
 	s.ask("sent", "Send it.")
 	s.requireHeld(`^NVDA\d{6}C00140000$`, "2")
 	require.Eventually(t, func() bool { return strings.Contains(s.transcribe(s.room.Reply()), "target") }, voicetest.Patience, time.Second,
@@ -75,7 +73,7 @@ func TestASpokenOrderIsReadBackConfirmedAndFilledOnce(t *testing.T) {
 	require.Empty(t, s.status().Orders)
 
 	require.Regexp(t, `\b(buy|by) (two|to) .* one (hundred )?forty calls`, s.transcribe(readBack))
-	require.Equal(t, 6, strings.Count(s.conversation(), "spoken "), "Outcry took its own voice for a turn:\n%s", s.conversation())
+	require.Equal(t, s.said, strings.Count(s.conversation(), "spoken "), "Outcry took its own voice for a turn:\n%s", s.conversation())
 	t.Logf("the read-back and the order before it took %s", audio.Length(len(readBack)/4, bench.Rate))
 }
 
@@ -83,11 +81,11 @@ func TestALateOrRetractedConfirmationSendsNothing(t *testing.T) {
 	t.Parallel()
 	s := newSession(t, false)
 	s.runDaemon()
-	s.ask("staged", sharesOrder)
+	s.stage(sharesOrder, sharesReadBack)
 	s.ask("cancelled", "Send it.", "No, wait.")
 	s.requireNothingSent()
 
-	s.ask("staged", sharesOrder)
+	s.stage(sharesOrder, sharesReadBack)
 	require.Eventually(t, func() bool { return s.status().Staged == nil }, 2*time.Minute, time.Second)
 	s.ask("not_sent", "Send it.")
 	s.requireNothingSent()
@@ -141,7 +139,6 @@ func TestItsOwnEchoIsNoObjectionInAutopilot(t *testing.T) {
 	s := newSession(t, true)
 	s.runDaemon()
 	s.run(nil, s.program, "say", "autopilot on")
-	s.run(nil, s.program, "say", "send it")
-	s.room.Reply()
+	s.typeIn("send it", "Autopilot is on")
 	s.requireSentUnconfirmed()
 }

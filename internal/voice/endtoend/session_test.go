@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,8 @@ type session struct {
 	lines []line
 	// turnAt is how many lines there were before the user last spoke.
 	turnAt int
+	// said counts the turns that the user has spoken.
+	said int
 }
 
 type line struct{ Source, Outcome, Text string }
@@ -93,9 +96,42 @@ func (s *session) beginTurn() {
 // ask says something, and returns the sound of the reply once it has been shown and spoken.
 func (s *session) ask(wanted string, sentences ...string) []byte {
 	s.t.Helper()
-	s.beginTurn()
-	s.room.Say(sentences...)
+	s.say(sentences...)
 	s.awaitLine(wanted)
+	return s.hearOut()
+}
+
+func (s *session) say(sentences ...string) {
+	s.beginTurn()
+	s.said++
+	s.room.Say(sentences...)
+}
+
+// stage says an order until the read-back is right, as a user would: the test profile's Whisper is the smallest there is.
+func (s *session) stage(sentence, readBack string) []byte {
+	s.t.Helper()
+	for range 3 {
+		s.say(sentence)
+		reply := s.awaitLine("staged", "question", "refused", "not_understood")
+		if sound := s.hearOut(); reply.Outcome == "staged" && regexp.MustCompile(readBack).MatchString(reply.Text) {
+			return sound
+		}
+		s.typeIn("cancel", "cancelled", "Nothing is staged")
+	}
+	s.t.Fatalf("the order was never heard rightly:\n%s", s.conversation())
+	return nil
+}
+
+// typeIn returns once the reply has been shown and spoken, so that it is not taken for the next turn's.
+func (s *session) typeIn(text string, wanted ...string) {
+	s.t.Helper()
+	s.beginTurn()
+	s.run(nil, s.program, "say", text)
+	s.awaitLine(wanted...)
+	s.room.Reply()
+}
+
+func (s *session) hearOut() []byte {
 	// On a busy machine a read-back can fall silent part-way. Its clock starts when it is really over.
 	for staged := s.status().Staged; staged != nil && staged.ExpiresAt.IsZero(); staged = s.status().Staged {
 		s.room.Reply()
