@@ -255,7 +255,7 @@
   file: trading/desk/reconcile.go
   code: 'return justFilled ||'
   without: 'return justFilled && false ||'
-  test: TestPositionsThatTrailAFillDoNotCostItsStop
+  test: TestPositionsThatTrailASaleAreNotTakenForAPurchase
 - guard: the rate limit is kept
   file: trading/desk/meter.go
   code: 'len(m.meter.sent)+requests > share'
@@ -264,7 +264,7 @@
 - guard: a forgotten order is not adopted again
   file: trading/desk/position.go
   code: 'm.AsOf.Add(-orderMemory)'
-  without: 'm.marketNow().Add(-orderMemory)'
+  without: 'm.AsOf'
   test: TestSuspendDoesNotBookAnOldFillAgain
 - guard: an edited order stays ours
   file: trading/desk/fills.go
@@ -329,7 +329,7 @@
   file: trading/desk/marks.go
   code: '!quoted || !m.marketOpen()'
   without: '!quoted'
-  test: TestAnOvernightGapFiresOnTheFreeFeed
+  test: TestAQuoteOutOfHoursIsNoMark
 - guard: a wide quote does not set the mark
   file: trading/desk/marks.go
   code: 'value = min(max(expected, net.Bid), net.Ask)'

@@ -141,3 +141,14 @@ func TestAnOvernightGapFiresOnTheFreeFeed(t *testing.T) {
 	r.pass(30 * time.Second)
 	r.requireTold("Stop hit")
 }
+
+func TestAQuoteOutOfHoursIsNoMark(t *testing.T) {
+	r := newRig(t)
+	symbol := r.fill(shares(market.Buy, "NVDA", 10)).Proposal.Legs[0].Symbol
+	r.sleepUntil(monday.Add(8 * time.Hour))
+	trusted := r.m.Positions[0].Anchor.Value
+	for range 3 {
+		r.hearQuote(symbol, around(trusted.Scale(0.93), market.Cent))
+	}
+	require.Equal(t, trusted, r.m.Positions[0].Anchor.Value, "the open must be judged against the last close")
+}

@@ -174,14 +174,43 @@ func TestTheUsersOwnRestingSaleIsCancelledForAStop(t *testing.T) {
 }
 
 func TestSuspendDoesNotBookAnOldFillAgain(t *testing.T) {
+	for _, age := range []time.Duration{time.Minute, 22 * time.Minute} {
+		r := newRig(t)
+		symbol := r.holdCalls(2)
+		r.fill(Close{Selector: Selector{Symbol: "NVDA"}, Quantity: count(1)})
+		r.pass(age)
+		_, err := r.stage(AutopilotOn{})
+		require.NoError(t, err)
+		r.pass(time.Second)
+		r.sleep(time.Minute)
+		r.pass(15 * time.Second)
+		require.EqualValues(t, 1, r.held(symbol))
+		require.True(t, r.snapshot().Positions[0].Managed, "the call that is left lost its stop")
+	}
+}
+
+func TestPositionsThatTrailASaleAreNotTakenForAPurchase(t *testing.T) {
 	r := newRig(t)
-	symbol := r.holdCalls(2)
-	r.fill(Close{Selector: Selector{Symbol: "NVDA"}, Quantity: count(1)})
-	r.pass(22 * time.Minute)
-	r.sleep(time.Minute)
-	r.pass(15 * time.Second)
-	require.EqualValues(t, 1, r.held(symbol))
-	require.True(t, r.snapshot().Positions[0].Managed, "the call that is left lost its stop")
+	r.holdCalls(1)
+	var last string
+	soldAt := time.Time{}
+	r.rewriteReplies(func(path, body string) string {
+		if soldAt.IsZero() && len(r.broker.Ledger().Positions) == 0 {
+			soldAt = r.true
+		}
+		switch {
+		case path != "/v2/positions":
+		case soldAt.IsZero():
+			last = body
+		case r.true.Sub(soldAt) < 2*time.Second:
+			return last
+		}
+		return body
+	})
+	r.pass(10 * time.Second)
+	r.fill(closeAll("NVDA"))
+	require.Empty(t, r.snapshot().Positions)
+	require.Zero(t, r.told("outside Outcry"))
 }
 
 func TestAssignedSpreadKeepsItsHedge(t *testing.T) {
