@@ -386,7 +386,7 @@
   code: 'case !g.signedIn(r):'
   without: 'case false:'
   package: web
-  test: TestEveryRouteNeedsTheCookie
+  test: TestALinkWorksOnceAndLeavesNoTokenBehind
 - guard: the dashboard refuses a foreign host
   file: web/guard/guard.go
   code: 'case !g.allows(r.Host):'

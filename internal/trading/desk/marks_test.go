@@ -148,7 +148,7 @@ func TestAQuoteOutOfHoursIsNoMark(t *testing.T) {
 	r.sleepUntil(monday.Add(8 * time.Hour))
 	trusted := r.m.Positions[0].Anchor.Value
 	for range 3 {
-		r.hearQuote(symbol, around(trusted.Scale(0.93), market.Cent))
+		r.hearQuote(symbol, around(trusted.Scale(0.985), market.Cent))
 	}
 	require.Equal(t, trusted, r.m.Positions[0].Anchor.Value, "the open must be judged against the last close")
 }
