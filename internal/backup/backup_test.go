@@ -83,7 +83,7 @@ func TestABackupOfARunningHomeRestoresIntoAnotherLayout(t *testing.T) {
 func TestABackupIsPrivateAndHoldsNoKeysLogsOrCache(t *testing.T) {
 	home := flatHome(t)
 	home.Cache = filepath.Join(home.Data, "cache")
-	for _, path := range []string{home.Keys(), home.Keys() + "~", home.Log(), filepath.Join(home.Cache, "model"), filepath.Join(home.Data, NamePrefix+"1.zip")} {
+	for _, path := range []string{home.Keys(), home.Keys() + "~", filepath.Join(home.State, "dashboard.key"), home.Log(), filepath.Join(home.Cache, "model"), filepath.Join(home.Data, NamePrefix+"1.zip")} {
 		put(t, path, "hunter2")
 	}
 	require.NoError(t, os.Symlink(home.Keys(), filepath.Join(home.Notes(), "alpaca.md")))

@@ -23,7 +23,7 @@ const (
 var ofConfig = []string{"config.yaml", "notes", "evals", "*.wav"}
 
 // leftOut is what else may lie beside the data, above all when OUTCRY_HOME puts everything in one folder.
-var leftOut = []string{"*keys.yaml*", "logs", "*.address", NamePrefix + "*", replacedFolder}
+var leftOut = []string{"*keys.yaml*", "*.key", "logs", "*.address", NamePrefix + "*", replacedFolder}
 
 // transient files mean nothing away from the process that made them. The latch is
 // among them, so that an old one that was clear can never undo a halt.
