@@ -43,6 +43,8 @@ func TestInABrowserAnOrderIsStagedSentFilledAndClosed(t *testing.T) {
 	b.sees("#positions", "No positions")
 
 	b.click(".tabs a[href='/journal']")
+	// The desk has such a link too.
+	b.sees(".entries", "Closed")
 	b.click("a[href='/journal?kind=trade']")
 	b.until(`document.querySelectorAll(".entries tbody tr").length === 1`)
 	b.click(".entries a")

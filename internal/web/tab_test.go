@@ -108,16 +108,22 @@ func (b *tab) lacks(selector string) {
 	b.until(fmt.Sprintf("!document.querySelector(%q)", selector))
 }
 
-// click is a real one, at the element's middle.
+// click is a real one, at the element's middle, once the page has stopped moving it.
 func (b *tab) click(selector string) {
 	b.t.Helper()
 	b.until(fmt.Sprintf("document.querySelector(%q)?.checkVisibility()", selector))
-	at := evaluate[[2]float64](b, fmt.Sprintf(`{
-		const element = document.querySelector(%q);
-		element.scrollIntoView({block: "center"});
-		const box = element.getClientRects()[0];
-		[box.x + box.width / 2, box.y + box.height / 2];
-	}`, selector))
+	middle := func() [2]float64 {
+		return evaluate[[2]float64](b, fmt.Sprintf(`{
+			const element = document.querySelector(%q);
+			element.scrollIntoView({block: "center"});
+			const box = element.getClientRects()[0];
+			[box.x + box.width / 2, box.y + box.height / 2];
+		}`, selector))
+	}
+	at := middle()
+	for last := [2]float64{}; at != last; last, at = at, middle() {
+		time.Sleep(glance)
+	}
 	b.run(chromedp.MouseClickXY(at[0], at[1]))
 }
 
